@@ -1,0 +1,1 @@
+"""Creating campaigns, and moving texts, people and judgments in and out of them."""

@@ -1,0 +1,48 @@
+"""Finding stored campaigns."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from mteval.campaigns.settings import Settings
+from mteval.errors import NotFoundError, suggest
+from mteval.formats.text import nfc
+from mteval.protocols.model import Protocol
+from mteval.store import tables as t
+
+
+@dataclass(frozen=True)
+class Campaign:
+    id: int
+    name: str
+    state: str
+    protocol: Protocol
+    settings: Settings
+    salt: str
+
+
+@lru_cache(maxsize=256)
+def _parse(protocol: str, settings: str) -> tuple[Protocol, Settings]:
+    return Protocol.model_validate_json(protocol), Settings.model_validate_json(settings)
+
+
+def campaign_from_row(row: Row[*tuple[Any, ...]]) -> Campaign:
+    return Campaign(row.id, row.name, row.state, *_parse(row.protocol, row.settings), row.salt)
+
+
+def list_campaigns(connection: Connection) -> list[Campaign]:
+    return [*map(campaign_from_row, connection.execute(select(t.campaign).order_by(t.campaign.c.id)))]
+
+
+def find_campaign(connection: Connection, name: str, *, lock: bool = False) -> Campaign:
+    """The campaign of that name. Whoever changes its places, people or judgments takes ``lock``."""
+    query = select(t.campaign).where(t.campaign.c.name == nfc(name).strip())
+    if lock:
+        query = query.with_for_update(key_share=True)
+    row = connection.execute(query).first() if "\0" not in name else None
+    if row is None:
+        names = connection.scalars(select(t.campaign.c.name))
+        raise NotFoundError(f'There is no campaign "{name}". {suggest(name, names)}')
+    return campaign_from_row(row)

@@ -1,0 +1,33 @@
+"""Which judgments count, as conditions for queries, and how answers are stored."""
+
+import json
+from collections.abc import Mapping
+
+from sqlalchemy import and_, literal_column
+
+from mteval.protocols.model import Answer, Answers, Protocol
+from mteval.store import tables as t
+
+# Literals, not parameters, so that SQLite can match them to its partial indexes.
+LATEST = t.judgment.c.standing != literal_column("'replaced'")
+LEASED = t.place.c.state == literal_column("'leased'")
+SKIPPED = t.place.c.state == literal_column("'skipped'")
+HAS_FREE_PLACE = t.item.c.free > literal_column("0")
+
+#: Real or extra, the latest revision, neither surplus nor excluded.
+COUNTED = and_(t.judgment.c.standing == "counted", t.judgment.c.showing == 0)
+#: An automatic answer counts, but takes no person's place.
+FILLS_A_PLACE = and_(COUNTED, t.judgment.c.origin != "automatic")
+HOLDS_A_PLACE = and_(LEASED, t.place.c.showing == 0)
+IN_THE_FIGURES = t.item.c.kind == "output"
+
+
+def encode_answers(protocol: Protocol, answers: Mapping[str, Answer]) -> str:
+    """Equal answers give equal text."""
+    ordered = {name: answers[name] for name in protocol.ids if name in answers}
+    return json.dumps(ordered, ensure_ascii=False, separators=(",", ":"))
+
+
+def decode_answers(stored: str) -> Answers:
+    answers: Answers = json.loads(stored)
+    return answers

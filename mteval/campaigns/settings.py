@@ -1,0 +1,47 @@
+"""The settings of a campaign file."""
+
+import re
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from mteval.errors import InputError
+from mteval.formats.text import nfc
+from mteval.protocols.model import StrictModel
+
+MAX_NAME_CHARACTERS = 200
+
+
+def clean_name(name: str, what: str) -> str:
+    """The name of a campaign, system or person as it is stored."""
+    name = nfc(name).strip()
+    if not 0 < len(name) <= MAX_NAME_CHARACTERS or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise InputError(
+            f"{name[:40]!r} cannot be {what}'s name. "
+            f"A name has 1 to {MAX_NAME_CHARACTERS} characters, on one line."
+        )
+    return name
+
+
+def _language(tag: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,12}([-_][A-Za-z0-9]{1,8}){0,4}", tag):
+        raise ValueError('this should be a language tag, such as "de", "ko" or "zh-CN"')
+    return tag
+
+
+Language = Annotated[str, AfterValidator(_language)]
+
+
+class Settings(StrictModel):
+    """What a campaign keeps. It is stored whole, so a later change of default leaves it alone."""
+
+    source_language: Language
+    target_language: Language
+    judgments_per_item: int = Field(default=3, ge=1, le=100)
+    sample: int | None = Field(default=None, ge=1)
+    seed: int = Field(default=1, ge=0)
+    batch_size: int = Field(default=20, ge=1, le=10_000)
+    lease_minutes: float = Field(default=30, gt=0, le=1_000_000)
+    merge_identical: bool = True
+    show_references: bool = False

@@ -1,0 +1,40 @@
+"""The options that several commands take, and the database that ``--db`` names."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from mteval.store.database import Database
+
+_LOCATION = "mteval.database"
+
+
+def _remember(context: click.Context, _: click.Parameter, location: str | None) -> None:
+    if location:
+        context.meta[_LOCATION] = location
+
+
+#: Accepted before the command and after it.
+database_option = click.option(
+    "--db",
+    metavar="PATH|URL",
+    callback=_remember,
+    expose_value=False,
+    help="The database. [default: MTEVAL_DB, else ./mteval.db]",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+encoding_option = click.option("--encoding", default="utf-8", show_default=True, help="The file's encoding.")
+
+
+def database_location() -> str | None:
+    """The value of ``--db``, if it was given."""
+    location: str | None = click.get_current_context().meta.get(_LOCATION)
+    return location
+
+
+def current_database(*, create: bool = False) -> "Database":
+    """The command's database, open until the command ends."""
+    from mteval.store.database import open_database
+
+    return click.get_current_context().with_resource(open_database(database_location(), create=create))

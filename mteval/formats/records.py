@@ -1,0 +1,28 @@
+"""The plain records that every test set format is read into."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class SegmentRecord:
+    """A source sentence. ``id`` is its line number from 1, or its id in a suite."""
+
+    id: str
+    source: str
+    references: tuple[str, ...] = ()
+    document: str | None = None
+    #: A suite's own question for this sentence, and its place in the tree of phenomena.
+    question: str | None = None
+    phenomenon: str | None = None
+    #: The rest of a suite's entry, as JSON values.
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A test set with its systems' output: one translation for each segment, in the segments' order."""
+
+    segments: list[SegmentRecord]
+    outputs: dict[str, list[str]]

@@ -1,0 +1,79 @@
+"""TOML files checked against a model, with errors that name the line."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from mteval.errors import InputError, Problems, suggest
+from mteval.formats.limits import MAX_SETTINGS_BYTES
+from mteval.formats.text import LINE_END, InputFile, read_text
+
+Model = TypeVar("Model", bound=BaseModel)
+Location = Sequence[str | int]
+
+
+def read_toml(file: InputFile, model: type[Model]) -> Model:
+    """Read a TOML file, which by its specification is UTF-8."""
+    lines = LINE_END.split(read_text(replace(file, encoding="utf-8"), MAX_SETTINGS_BYTES))
+    try:
+        return model.model_validate(tomllib.loads("\n".join(lines)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{file.name} is not valid TOML: {error}. Text goes in straight quotes, paths use /, "
+            "and each key stands once."
+        ) from None
+    except RecursionError:
+        raise InputError(f"{file.name} nests its values too deeply.") from None
+    except ValidationError as error:
+        problems = Problems()
+        for fault in error.errors():
+            line = _line_of(lines, fault["loc"])
+            problems.add(f"{file.where(line) if line else file.name}: {_explain(model, fault)}")
+        problems.check()
+        raise
+
+
+def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
+    keys = [part for part in fault["loc"] if isinstance(part, str) and part != "[key]"]
+    if fault["type"] == "extra_forbidden":
+        advice = suggest(keys[-1], _model_at(model, keys[:-1]).model_fields)
+        return f'unknown key "{keys[-1]}". {advice}'
+    if fault["type"] == "missing":
+        return f'the key "{".".join(keys)}" is missing.'
+    message = fault["msg"].removeprefix("Value error, ").replace("Input should", "this should")
+    return f"{'.'.join(keys)}: {message}." if keys else f"{message}."
+
+
+def _model_at(model: type[BaseModel], keys: Sequence[str]) -> type[BaseModel]:
+    for key in keys:
+        if field := model.model_fields.get(key):
+            model = _model_in(field.annotation) or model
+    return model
+
+
+def _model_in(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_in, get_args(annotation))), None)
+
+
+def _line_of(lines: list[str], location: Location) -> int | None:
+    """The line of the deepest part of ``location`` that is written out. tomllib keeps no positions."""
+    found: int | None = None
+    matches: list[int] = []
+    for part in location:
+        if isinstance(part, int):
+            headers = [number for number in matches if re.match(r"\s*\[\[", lines[number - 1])]
+            found = headers[part] if part < len(headers) else found
+            continue
+        key = re.compile(rf"""\s*(\[+[^=\]]*?)?["']?{re.escape(part)}["']?\s*[=\].]""")
+        matches = [
+            number for number, line in enumerate(lines, 1) if number >= (found or 0) and key.match(line)
+        ]
+        found = matches[0] if matches else found
+    return found

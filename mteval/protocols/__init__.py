@@ -1,0 +1,1 @@
+"""Question types, scoring rules, and the built-in protocols as data."""

@@ -1,0 +1,53 @@
+"""What mteval needs to know of a language tag."""
+
+import re
+
+_ALIASES = {
+    "ara": "ar",
+    "arabic": "ar",
+    "arb": "ar",
+    "chi": "zh",
+    "chinese": "zh",
+    "cmn": "zh",
+    "deu": "de",
+    "eng": "en",
+    "english": "en",
+    "fas": "fa",
+    "ger": "de",
+    "german": "de",
+    "heb": "he",
+    "hebrew": "he",
+    "iw": "he",
+    "japanese": "ja",
+    "jp": "ja",
+    "jpn": "ja",
+    "kor": "ko",
+    "korean": "ko",
+    "pes": "fa",
+    "urd": "ur",
+    "zho": "zh",
+}
+_RIGHT_TO_LEFT = {"ar", "arz", "ckb", "dv", "fa", "he", "ks", "ps", "sd", "ug", "ur", "yi"}
+_RIGHT_TO_LEFT_SCRIPTS = {"arab", "hebr", "nkoo", "syrc", "thaa"}
+
+
+def _subtags(tag: str) -> list[str]:
+    return re.split(r"[-_]", tag.strip().lower())
+
+
+def primary_language(tag: str) -> str:
+    """The language alone: ``ko`` for ``KO``, ``ko-KR`` and ``kor_Hang``."""
+    first = _subtags(tag)[0]
+    return _ALIASES.get(first, first)
+
+
+def html_language(tag: str) -> str:
+    """The tag as a page's ``lang`` attribute takes it. Region and script choose the glyphs, so they stay."""
+    return "-".join([primary_language(tag), *re.split(r"[-_]", tag.strip())[1:]])
+
+
+def direction(tag: str) -> str:
+    """``rtl`` or ``ltr``. A script subtag, as in ``az-Arab``, overrules the language."""
+    scripts = {part for part in _subtags(tag)[1:] if len(part) == 4}
+    right_to_left = scripts & _RIGHT_TO_LEFT_SCRIPTS if scripts else primary_language(tag) in _RIGHT_TO_LEFT
+    return "rtl" if right_to_left else "ltr"

@@ -1,0 +1,21 @@
+"""How answers become scores from 0 to 100."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mteval.protocols.model import Protocol
+
+
+def question_scores(protocol: Protocol, answers: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Put ``answers`` (..., questions) on 0 to 100. Missing answers and choices are NaN."""
+    bounds = np.array([question.bounds or (np.nan, np.nan) for question in protocol.questions], dtype=float)
+    scores: NDArray[np.float64] = 100 * (answers - bounds[:, 0]) / (bounds[:, 1] - bounds[:, 0])
+    return scores
+
+
+def sentence_scores(protocol: Protocol, answers: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The mean over each row's answered questions, or NaN where it has none."""
+    scores = question_scores(protocol, answers)
+    answered = (~np.isnan(scores)).sum(axis=-1)
+    means: NDArray[np.float64] = np.nansum(scores, axis=-1) / np.where(answered, answered, np.nan)
+    return means

@@ -1,0 +1,1 @@
+"""Assembles the figures once, and renders them."""

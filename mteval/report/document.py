@@ -1,0 +1,62 @@
+"""What a report says, apart from how it is shown. Every renderer draws these same blocks.
+
+All strings are plain text, which may be a user's: each renderer escapes them for its own format.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mteval.stats.estimate import Estimate
+
+
+@dataclass(frozen=True)
+class Text:
+    """A sentence from the test set, in its own language and direction."""
+
+    text: str
+    language: str
+
+
+Cell = str | int | float | Estimate | Text | None
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    #: Decimal places of its floats and estimates.
+    digits: int = 2
+
+
+@dataclass(frozen=True)
+class Table:
+    #: Unique in a report: it names the table's CSV and LaTeX files.
+    id: str
+    caption: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    #: Too long or too fine for the terminal unless asked for, and folded away in HTML.
+    detail: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    #: Unique in a report: it names the chart's SVG and PDF files.
+    id: str
+    caption: str
+    #: A Vega-Lite specification with its data inline.
+    spec: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Section:
+    """Shown in this order: findings in sentences, warnings, charts, tables, subsections, the method."""
+
+    id: str
+    title: str
+    findings: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+    subsections: Sequence["Section"] = ()
+    method: str = ""

@@ -1,0 +1,1 @@
+"""Statistics: arrays in, numbers out. No Flask and no database."""

@@ -1,0 +1,22 @@
+"""A figure with its interval."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval. Where either is undefined it is None, and ``reason`` says why."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+    @classmethod
+    def undefined(cls, reason: str) -> "Estimate":
+        return cls(None, reason=reason)
+
+    @classmethod
+    def within(cls, value: float, low: float, high: float) -> "Estimate":
+        """The interval is widened where needed to contain its own value."""
+        return cls(float(value), float(min(low, value)), float(max(high, value)))

@@ -1,0 +1,20 @@
+"""Every table. Queries use the SQLAlchemy Core objects here, which are twice as fast as the ORM.
+
+Each table reaches ``campaign`` through its foreign keys, so a campaign can be copied whole.
+Times are seconds since 1970. A change to a table needs a migration.
+"""
+
+from mteval.store.tables import people, texts, work
+from mteval.store.tables.base import metadata, table_of
+
+__all__ = ["metadata"]
+
+campaign = table_of(texts.Campaign)
+system = table_of(texts.System)
+segment = table_of(texts.Segment)
+item = table_of(texts.Item)
+output = table_of(texts.Output)
+annotator = table_of(people.Annotator)
+token = table_of(people.Token)
+place = table_of(work.Place)
+judgment = table_of(work.Judgment)

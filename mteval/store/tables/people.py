@@ -1,0 +1,43 @@
+"""People, and the tokens in their links."""
+
+from sqlalchemy import CheckConstraint, Double, UniqueConstraint
+from sqlmodel import Field
+
+from mteval.store.tables.base import Record, one_of, partial_index
+
+
+class Annotator(Record, table=True):
+    """A person in one campaign. Work refers to the id, so the name can be erased."""
+
+    __table_args__ = (
+        UniqueConstraint("campaign_id", "name"),
+        partial_index("ix_annotator_lease", "campaign_id", "lease_ends", where="lease_ends IS NOT NULL"),
+    )
+
+    id: int = Field(primary_key=True)
+    campaign_id: int = Field(foreign_key="campaign.id")
+    name: str
+    created_at: float = Field(sa_type=Double)
+    #: The number of their latest batch, from 1, and when its lease ends. Null when they hold nothing.
+    batch: int = 0
+    lease_ends: float | None = Field(default=None, sa_type=Double)
+    #: No item before this turn has a place that they could take.
+    cursor: int = 0
+    excluded_at: float | None = Field(default=None, sa_type=Double)
+    excluded_reason: str | None = None
+
+
+class Token(Record, table=True):
+    __table_args__ = (
+        UniqueConstraint("hash"),
+        one_of("role", ("annotator", "adjudicator", "researcher")),
+        CheckConstraint("(role = 'researcher') = (annotator_id IS NULL)", name="holder"),
+    )
+
+    id: int = Field(primary_key=True)
+    hash: str
+    role: str
+    #: The holder, and through them the campaign.
+    annotator_id: int | None = Field(default=None, foreign_key="annotator.id", index=True)
+    created_at: float = Field(sa_type=Double)
+    revoked_at: float | None = Field(default=None, sa_type=Double)

@@ -1,0 +1,83 @@
+"""A campaign and the texts that it judges."""
+
+from typing import Any
+
+from sqlalchemy import JSON, CheckConstraint, Double, Index, UniqueConstraint
+from sqlmodel import Field
+
+from mteval.store.tables.base import Record, one_of, partial_index
+
+
+class Campaign(Record, table=True):
+    __table_args__ = (UniqueConstraint("name"), one_of("state", ("open", "paused", "closed")))
+
+    id: int = Field(primary_key=True)
+    name: str
+    state: str = "open"
+    #: JSON. The protocol is copied in, so that a later release's wording cannot change a running campaign.
+    protocol: str
+    settings: str
+    #: Random. It keeps the ids and the order that annotators see from telling anything.
+    salt: str
+    created_at: float = Field(sa_type=Double)
+
+
+class System(Record, table=True):
+    __table_args__ = (UniqueConstraint("campaign_id", "name"),)
+
+    id: int = Field(primary_key=True)
+    campaign_id: int = Field(foreign_key="campaign.id")
+    name: str
+
+
+class Segment(Record, table=True):
+    __table_args__ = (UniqueConstraint("campaign_id", "key"), Index(None, "campaign_id", "position"))
+
+    id: int = Field(primary_key=True)
+    campaign_id: int = Field(foreign_key="campaign.id")
+    #: The id that users see.
+    key: str
+    #: Its order in the test set, from 0. Null if it is no part of the test set, as a check's sentence is not.
+    position: int | None = None
+    #: Its order in the queue of work. Null if it is outside the sample.
+    turn: int | None = None
+    document: str | None = None
+    source: str
+    references: list[str] = Field(sa_type=JSON)
+    question: str | None = None
+    phenomenon: str | None = None
+    details: dict[str, Any] = Field(sa_type=JSON)
+
+
+class Item(Record, table=True):
+    """Invariant: ``free = max(0, target + extra - counted judgments - leased places)``."""
+
+    __table_args__ = (
+        one_of("kind", ("output", "retired", "check", "training")),
+        CheckConstraint("free >= 0 AND free <= target + extra", name="free"),
+        partial_index("ix_item_free", "campaign_id", "turn", "id", where="free > 0"),
+    )
+
+    id: int = Field(primary_key=True)
+    campaign_id: int = Field(foreign_key="campaign.id", index=True)
+    segment_id: int = Field(foreign_key="segment.id", index=True)
+    #: Only ``output`` items, which some system produced, enter the figures.
+    kind: str = "output"
+    translation: str
+    #: A hash of the language pair, source, translation and question wording.
+    key: str
+    #: Judgments planned, tie-breaks asked for on top, and places that nobody holds.
+    target: int
+    extra: int = 0
+    free: int
+    #: The segment's turn, repeated here for the index of free places.
+    turn: int = 0
+
+
+class Output(Record, table=True):
+    """Every system's translation of every segment, sampled or not: BLEU needs the whole test set."""
+
+    system_id: int = Field(foreign_key="system.id", primary_key=True)
+    segment_id: int = Field(foreign_key="segment.id", primary_key=True)
+    text: str
+    item_id: int | None = Field(default=None, foreign_key="item.id", index=True)

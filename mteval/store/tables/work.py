@@ -1,0 +1,76 @@
+"""Work handed out, and work done."""
+
+from sqlalchemy import CheckConstraint, Double, Index, UniqueConstraint
+from sqlmodel import Field
+
+from mteval.store.tables.base import Record, one_of, partial_index
+
+_PURPOSES = ("real", "extra", "check", "repeat", "training")
+# A person has showing 0 of an item at most once, so counted judgments come from different people.
+_SHOWING = "(showing = 0) = (purpose IN ('real', 'extra'))"
+
+
+class Place(Record, table=True):
+    """One item handed to one annotator."""
+
+    __table_args__ = (
+        UniqueConstraint("item_id", "annotator_id", "showing"),
+        UniqueConstraint("annotator_id", "handle"),
+        Index(None, "annotator_id", "batch", "position"),
+        partial_index("ix_place_leased", "annotator_id", "position", where="state = 'leased'"),
+        partial_index("ix_place_skipped", "item_id", where="state = 'skipped'"),
+        one_of("state", ("leased", "judged", "skipped", "expired")),
+        one_of("purpose", _PURPOSES),
+        CheckConstraint(_SHOWING, name="showing"),
+    )
+
+    id: int = Field(primary_key=True)
+    item_id: int = Field(foreign_key="item.id")
+    annotator_id: int = Field(foreign_key="annotator.id")
+    #: 0 where it takes one of the item's places. Checks, repeats and training count from 1.
+    showing: int = 0
+    purpose: str = "real"
+    #: The opaque id that the annotator sees.
+    handle: str
+    batch: int
+    position: int
+    state: str = "leased"
+    skip_reason: str | None = None
+    changed_at: float = Field(sa_type=Double)
+
+
+class Judgment(Record, table=True):
+    """One revision of one annotator's answers to one item. Answers are never overwritten."""
+
+    __table_args__ = (
+        UniqueConstraint("item_id", "annotator_id", "showing", "revision"),
+        one_of("origin", ("person", "import", "automatic", "simulated")),
+        one_of("purpose", _PURPOSES),
+        one_of("standing", ("counted", "surplus", "excluded", "replaced")),
+        CheckConstraint(_SHOWING, name="showing"),
+        partial_index(
+            "ix_judgment_latest",
+            *("annotator_id", "item_id", "showing"),
+            where="standing <> 'replaced'",
+            unique=True,
+        ),
+    )
+
+    id: int = Field(primary_key=True)
+    item_id: int = Field(foreign_key="item.id")
+    annotator_id: int = Field(foreign_key="annotator.id")
+    showing: int = 0
+    revision: int = 1
+    #: A JSON object in the protocol's order, so that equal answers are equal text.
+    answers: str
+    origin: str
+    purpose: str = "real"
+    #: Whether it counts, or why not. ``replaced`` marks every revision but the latest.
+    standing: str = "counted"
+    comment: str | None = None
+    #: The annotator found the question unclear.
+    unclear: bool = False
+    seconds: float | None = Field(default=None, sa_type=Double)
+    #: The client's name for the request, by which a late repeat is told from a correction.
+    request_id: str | None = None
+    created_at: float = Field(sa_type=Double)
