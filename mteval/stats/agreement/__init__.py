@@ -1,0 +1,1 @@
+"""How far annotators agree: labels become a tally, the tally becomes sums, and the sums are resampled."""

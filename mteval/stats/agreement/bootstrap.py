@@ -1,0 +1,109 @@
+"""The Bayesian bootstrap over segments (Rubin 1981), with a prior of two pseudo-items.
+
+A plain bootstrap cannot draw a pattern that the sample lacks. With rare flaws a small sample often holds
+no flaw that two people agree on, and its interval is then narrow and wrong.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+from scipy.special import ndtri, stdtrit
+
+from mteval.stats.agreement.labels import Floats, Tally, fingerprints, renumbered
+from mteval.stats.agreement.sums import Statistic
+from mteval.stats.estimate import Estimate
+
+ROUNDS = 2000
+#: More kinds of segment than this are dealt at random into this many groups, and the groups are resampled.
+#: The variance is the same, and the cost no longer grows with the data.
+MOST_ROWS = 4000
+#: The prior is spread over at most this many of the values seen, evenly spaced among them.
+MOST_PRIOR_VALUES = 12
+_CELLS_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Population:
+    """What is resampled. In each round a row's weight is drawn from a gamma distribution of its mass."""
+
+    #: (patterns, values): those of the sample, then those of the prior.
+    patterns: "csr_array[np.float64]"
+    #: (rows, patterns): a row is a kind of segment, or one pattern of the prior.
+    rows: "csr_array[np.float64]"
+    mass: Floats
+
+
+def population(tally: Tally) -> Population:
+    segment = renumbered(tally.item_segment)
+    segments = int(segment.max()) + 1
+    prints = fingerprints(segment, tally.item_pattern, segments)
+    _, first, mass = np.unique(prints, return_index=True, return_counts=True)
+    prior, prior_mass = prior_patterns(tally)
+    seen, width = len(tally.sizes), len(tally.sizes) + len(prior_mass)
+    if len(first) > MOST_ROWS:
+        group = np.empty(segments, dtype=np.int64)
+        group[np.argsort(prints)] = np.random.default_rng(0).permutation(segments) % MOST_ROWS
+        segment, first, mass = group[segment], np.arange(MOST_ROWS), np.ones(MOST_ROWS, dtype=np.int64)
+    rows = csr_array((np.ones(len(segment)), (segment, tally.item_pattern)), shape=(segments, width))[first]
+    each = np.arange(len(prior_mass))
+    prior_rows = csr_array((np.ones(len(each)), (each, seen + each)), shape=(len(each), width))
+    return Population(
+        patterns=csr_array(vstack([tally.patterns, prior])),
+        rows=csr_array(vstack([rows, prior_rows])),
+        mass=np.concatenate([mass, prior_mass]),
+    )
+
+
+def prior_patterns(tally: Tally) -> tuple["csr_array[np.float64]", Floats]:
+    """One pseudo-item spread over the unanimous patterns, and one over those with a single dissent.
+
+    The total is fixed: a prior that grew with the number of patterns would swamp a scale.
+    """
+    values = len(tally.values)
+    codes = np.linspace(0, values - 1, min(values, MOST_PRIOR_VALUES)).round().astype(np.int64)
+    size = round(tally.paired_totals.sum() / tally.paired.sum())
+    most, last = np.repeat(codes, len(codes)), np.tile(codes, len(codes))
+    row = np.arange(len(most))
+    counts = np.repeat([size - 1.0, 1.0], len(row))
+    patterns = csr_array((counts, (np.tile(row, 2), np.concatenate([most, last]))), shape=(len(row), values))
+    return patterns, np.where(most == last, 1, 1 / (len(codes) - 1)) / len(codes)
+
+
+def resample(source: Population, statistics: Sequence[Statistic], seed: int) -> list[Floats]:
+    """Each statistic's figures (rounds, figures). The weights depend on ``source`` and ``seed`` alone."""
+    sums = [(source.rows @ statistic.columns(source.patterns)).T for statistic in statistics]
+    draws: list[list[Floats]] = [[] for _ in statistics]
+    for weights in gamma_weights(source.mass, max(part.shape[0] for part in sums), seed):
+        for statistic, part, drawn in zip(statistics, sums, draws, strict=True):
+            drawn.append(evaluate(statistic, (part @ weights.T).T))
+    return [np.concatenate(drawn) for drawn in draws]
+
+
+def gamma_weights(mass: Floats, columns: int, seed: int) -> Iterator[Floats]:
+    """Weights (rounds, rows), a few rounds at a time so that memory stays flat."""
+    generator = np.random.default_rng(abs(seed))
+    step = max(1, _CELLS_AT_ONCE // max(len(mass), columns))
+    for done in range(0, ROUNDS, step):
+        yield generator.standard_gamma(mass, size=(min(step, ROUNDS - done), len(mass)))
+
+
+def evaluate(statistic: Statistic, totals: Floats) -> Floats:
+    """A figure with nothing to divide by is NaN."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return statistic.evaluate(totals)
+
+
+def interval(value: float, draws: Floats, segments: int, floor: float = -1, ceiling: float = 1) -> Estimate:
+    """The middle 95% of the draws, stretched about their median to allow for few segments.
+
+    The bootstrap's variance is (n - 1) / (n + 1) of the unbiased one, and it takes that variance as known
+    where Student's t does not. Thirty items may be only four segments, so both matter.
+    """
+    if segments < 2:
+        return Estimate(float(value), reason="An interval needs at least two segments.")
+    low, middle, high = np.quantile(draws[np.isfinite(draws)], [0.025, 0.5, 0.975])
+    stretch = np.sqrt((segments + 1) / (segments - 1)) * stdtrit(segments - 1, 0.975) / ndtri(0.975)
+    low, high = middle + stretch * (low - middle), middle + stretch * (high - middle)
+    return Estimate.within(value, max(low, floor), min(high, ceiling))

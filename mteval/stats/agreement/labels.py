@@ -1,0 +1,106 @@
+"""The answers to one question, and their counts for each item."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Level = Literal["nominal", "ordinal", "interval"]
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Arrays of one length, with an entry for each label given. A missing answer has no entry.
+
+    Segments, items and annotators are numbered from 0, and the numbers may have gaps.
+    """
+
+    segment: Ints
+    item: Ints
+    annotator: Ints
+    value: Floats
+
+    @classmethod
+    def answered(cls, segment: Ints, item: Ints, annotator: Ints, value: Floats) -> Self:
+        """Leave out NaN, and make values that differ only in their last bits the same label."""
+        return cls(segment, item, annotator, value.round(9) + 0.0).where(~np.isnan(value))
+
+    def where(self, keep: NDArray[np.bool_]) -> Self:
+        if keep.all():
+            return self
+        return type(self)(self.segment[keep], self.item[keep], self.annotator[keep], self.value[keep])
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Items with the same counts of each value share a pattern, so a million labels are often a few rows."""
+
+    #: (values,): the labels seen, in rising order.
+    values: Floats
+    #: (patterns, values): how many annotators gave each value.
+    patterns: "csr_array[np.float64]"
+    #: (items,), for the items that have a label.
+    item_pattern: Ints
+    item_segment: Ints
+
+    @classmethod
+    def of(cls, labels: Labels) -> Self:
+        values = np.unique(labels.value)
+        code = np.searchsorted(values, labels.value)
+        item = renumbered(labels.item)
+        items = int(item.max(initial=-1)) + 1
+        _, first, item_pattern = np.unique(
+            fingerprints(item, code, items), return_index=True, return_inverse=True
+        )
+        counts = csr_array((np.ones(len(item)), (item, code)), shape=(items, len(values)))
+        item_segment = np.zeros(items, dtype=np.int64)
+        item_segment[item] = labels.segment
+        return cls(values, counts[first], item_pattern, item_segment)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """(patterns,): the number of labels in each."""
+        return np.asarray(self.patterns.sum(axis=1))
+
+    @cached_property
+    def frequencies(self) -> Floats:
+        """(patterns,): the number of items with each."""
+        return np.bincount(self.item_pattern, minlength=len(self.sizes)).astype(float)
+
+    @cached_property
+    def paired(self) -> NDArray[np.bool_]:
+        """(items,): whether it has two labels or more. Only those items can show agreement."""
+        return self.sizes[self.item_pattern] >= 2
+
+    @cached_property
+    def paired_totals(self) -> Floats:
+        """(values,): how often each was given on the paired items."""
+        return np.asarray(self.patterns.T @ (self.frequencies * (self.sizes >= 2)))
+
+    @property
+    def paired_segments(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.item_segment[self.paired])))
+
+
+def renumbered(numbers: Ints) -> Ints:
+    """The same order without gaps."""
+    return (np.cumsum(np.bincount(numbers) > 0) - 1)[numbers]
+
+
+def fingerprints(group: Ints, member: Ints, groups: int) -> NDArray[np.uint64]:
+    """(groups,): 64 bits that are equal for groups with the same members, in whatever order.
+
+    Sorting by them merges equal groups, and makes the resampling independent of the order of the input.
+    """
+    keys = np.random.PCG64(0).random_raw(int(member.max(initial=0)) + 1)
+    sums = np.zeros(groups, dtype=np.uint64)
+    np.add.at(sums, group, keys[member])
+    return sums
