@@ -7,6 +7,7 @@ import click
 if TYPE_CHECKING:
     from mteval.store.database import Database
 
+DEFAULT_PORT = 8000
 _LOCATION = "mteval.database"
 
 
@@ -24,6 +25,21 @@ database_option = click.option(
     help="The database. [default: MTEVAL_DB, else ./mteval.db]",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+port_option = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=DEFAULT_PORT,
+    show_default=True,
+    help="0 takes a free one.",
+)
+url_option = click.option(
+    "--url",
+    envvar="MTEVAL_PUBLIC_URL",
+    default=f"http://127.0.0.1:{DEFAULT_PORT}",
+    show_default=True,
+    show_envvar=True,
+    help="The address at which people reach the server.",
+)
 encoding_option = click.option("--encoding", default="utf-8", show_default=True, help="The file's encoding.")
 
 

@@ -1,8 +1,10 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
 import json
+import re
 import shlex
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
 
 import click
 
@@ -23,3 +25,24 @@ def command_line(*words: str) -> str:
     location = database_location()
     shown = ["--db", "URL" if "@" in location else location] if location else []
     return shlex.join(["mteval", *words, *shown])
+
+
+def printable(text: str) -> str:
+    """A user's text without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Numbers are set to the right. Cells are never read as markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table, rows = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False), list(rows)
+    for column, title in enumerate(header):
+        numeric = all(isinstance(row[column], int | float) for row in rows)
+        table.add_column(Text(printable(title)), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)

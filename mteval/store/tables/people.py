@@ -18,9 +18,13 @@ class Annotator(Record, table=True):
     campaign_id: int = Field(foreign_key="campaign.id")
     name: str
     created_at: float = Field(sa_type=Double)
-    #: The number of their latest batch, from 1, and when its lease ends. Null when they hold nothing.
+    #: The number of their latest batch, from 1, and how many items it has.
     batch: int = 0
+    batch_items: int = 0
+    #: Not null while they hold a leased place.
     lease_ends: float | None = Field(default=None, sa_type=Double)
+    #: How many of their places are judged, kept so that progress costs no count.
+    judged: int = 0
     #: No item before this turn has a place that they could take.
     cursor: int = 0
     excluded_at: float | None = Field(default=None, sa_type=Double)

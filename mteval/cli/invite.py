@@ -1,0 +1,27 @@
+import click
+
+from mteval.cli.options import current_database, database_option, json_option, url_option
+from mteval.cli.output import command_line, print_json, warn
+
+
+@click.command("invite")
+@click.argument("campaign")
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@url_option
+@json_option
+@database_option
+def command(campaign: str, names: tuple[str, ...], url: str, as_json: bool) -> None:
+    """Make a personal link for each name.
+
+    A link is shown once. Inviting a name again replaces its link and keeps its work.
+    """
+    from mteval.campaigns.people import invite
+
+    links = invite(current_database(), campaign, names)
+    warn(f"The earlier link of {link.name} no longer works." for link in links if link.replaces)
+    if as_json:
+        print_json([{"name": link.name, "token": link.token, "url": link.url(url)} for link in links])
+        return
+    for link in links:
+        click.echo(f"{link.name}\t{link.url(url)}")
+    click.echo(f"Send each person their link; it is shown only once. Next: {command_line('serve')}", err=True)

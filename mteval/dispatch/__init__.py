@@ -1,0 +1,1 @@
+"""Handing out work: batches, leases and submitting."""

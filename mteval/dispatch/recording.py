@@ -1,0 +1,124 @@
+"""Storing what an annotator did with a place: a judgment, a correction or a skip."""
+
+from typing import Any
+
+from sqlalchemy import Row, bindparam, insert, select, update
+
+from mteval.campaigns.counting import encode_answers
+from mteval.campaigns.places import purpose_of_next, settle
+from mteval.dispatch.showing import ITS_JUDGMENT
+from mteval.dispatch.steps import Skip, Submission
+from mteval.dispatch.worker import Worker
+from mteval.errors import ConflictError, NotFoundError
+from mteval.formats.text import nfc
+from mteval.store import tables as t
+
+_Place = Row[*tuple[Any, ...]]
+
+_PLACE = (
+    select(
+        t.place.c["id", "item_id", "showing", "purpose", "state"],
+        t.item.c["free", "extra"],
+        t.judgment.c.id.label("judgment_id"),
+        t.judgment.c.purpose.label("judged_as"),
+        t.judgment.c["revision", "answers", "comment", "unclear", "standing", "seconds"],
+    )
+    .select_from(t.place.join(t.item).outerjoin(t.judgment, ITS_JUDGMENT))
+    .where(t.place.c.annotator_id == bindparam("annotator"), t.place.c.handle == bindparam("handle"))
+)
+_INSERT_JUDGMENT = insert(t.judgment)
+_SET_PLACE = update(t.place).where(t.place.c.id == bindparam("place"))
+
+
+def record_judgment(worker: Worker, submission: Submission, origin: str) -> None:
+    place = _find_place(worker, submission.item)
+    protocol = worker.campaign.protocol
+    content = {
+        "answers": encode_answers(protocol, protocol.check_answers(submission.answers)),
+        "comment": _tidy(submission.comment),
+        "unclear": submission.unclear,
+    }
+    row = {
+        **content,
+        "item_id": place.item_id,
+        "annotator_id": worker.id,
+        "showing": place.showing,
+        "origin": origin,
+        "seconds": submission.seconds,
+        "request_id": submission.request_id,
+        "created_at": worker.now,
+    }
+    if place.judgment_id is None:
+        _store_first(worker, place, row)
+    elif tuple(content.values()) != (place.answers, place.comment, place.unclear) and not _seen(worker, row):
+        _store_correction(worker, place, row)
+    if place.state != "judged":
+        worker.connection.execute(
+            _SET_PLACE, {"place": place.id, "state": "judged", "changed_at": worker.now}
+        )
+        worker.judged += 1
+
+
+def record_skip(worker: Worker, skip: Skip) -> None:
+    place = _find_place(worker, skip.item)
+    if place.judgment_id is not None:
+        raise ConflictError(
+            "You have judged this item, so it cannot be skipped. You can correct your answers."
+        )
+    if place.state != "skipped" or _tidy(skip.reason):
+        skipped = {"state": "skipped", "skip_reason": _tidy(skip.reason), "changed_at": worker.now}
+        worker.connection.execute(_SET_PLACE, {"place": place.id, **skipped})
+        settle(worker.connection, worker.campaign.id, [place.item_id])
+
+
+def _find_place(worker: Worker, handle: str) -> _Place:
+    place = worker.connection.execute(_PLACE, {"annotator": worker.id, "handle": handle}).first()
+    if place is None:
+        raise NotFoundError("This item was never handed to you.")
+    return place
+
+
+def _tidy(comment: str | None) -> str | None:
+    return nfc(comment or "").strip() or None
+
+
+def _store_first(worker: Worker, place: _Place, row: dict[str, Any]) -> None:
+    """A judgment is always kept. One that comes late counts only if its item still has a free place."""
+    purpose, standing = place.purpose, "counted"
+    late = place.showing == 0 and place.state != "leased"
+    if worker.excluded:
+        standing = "excluded"
+    elif late and (not place.free or worker.campaign_state == "closed"):
+        standing = "surplus"
+    elif place.showing == 0 and place.extra:
+        purpose = purpose_of_next(worker.connection, place.item_id)
+    worker.connection.execute(_INSERT_JUDGMENT, {**row, "purpose": purpose, "standing": standing})
+    if late and standing == "counted":
+        settle(worker.connection, worker.campaign.id, [place.item_id])
+
+
+def _store_correction(worker: Worker, place: _Place, row: dict[str, Any]) -> None:
+    if worker.campaign_state == "closed":
+        raise ConflictError("The campaign is closed, so its judgments can no longer be corrected.")
+    worker.connection.execute(
+        update(t.judgment).where(t.judgment.c.id == place.judgment_id).values(standing="replaced")
+    )
+    # The time of a judgment is all that was spent on it, the first look included.
+    spent = [seconds for seconds in (place.seconds, row["seconds"]) if seconds is not None]
+    inherited = {
+        "purpose": place.judged_as,
+        "standing": place.standing,
+        "seconds": sum(spent) if spent else None,
+    }
+    worker.connection.execute(_INSERT_JUDGMENT, {**row, **inherited, "revision": place.revision + 1})
+
+
+def _seen(worker: Worker, row: dict[str, Any]) -> bool:
+    """Whether this very request was stored before, and has been corrected since."""
+    if row["request_id"] is None:
+        return False
+    same = (
+        t.judgment.c[name] == row[name]
+        for name in ("item_id", "annotator_id", "showing", "request_id", "answers")
+    )
+    return worker.connection.execute(select(t.judgment.c.id).where(*same)).first() is not None

@@ -1,0 +1,76 @@
+"""What an annotator is shown of the items in their batch."""
+
+from typing import Any
+
+from sqlalchemy import Row, and_, bindparam, select
+
+from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.counting import LATEST, LEASED, decode_answers
+from mteval.campaigns.tokens import Caller
+from mteval.dispatch.steps import ItemStep, PastItem, PastItems, ShownItem
+from mteval.dispatch.worker import Worker
+from mteval.store import tables as t
+from mteval.store.database import Database
+
+_PLACES = (
+    select(
+        t.place.c["handle", "position"], t.item.c.translation, t.segment.c["source", "references", "question"]
+    )
+    .select_from(t.place.join(t.item).join(t.segment))
+    .where(t.place.c.annotator_id == bindparam("annotator"))
+    .order_by(t.place.c.position)
+)
+_CURRENT = _PLACES.where(LEASED).limit(1)
+#: Joins a place to the latest revision of its judgment.
+ITS_JUDGMENT = and_(
+    LATEST, *(t.judgment.c[name] == t.place.c[name] for name in ("item_id", "annotator_id", "showing"))
+)
+_PAST = (
+    _PLACES.add_columns(t.place.c["state", "skip_reason"], t.judgment.c["answers", "comment", "unclear"])
+    .outerjoin(t.judgment, ITS_JUDGMENT)
+    .where(t.place.c.state.in_(["judged", "skipped"]))
+    .where(
+        t.place.c.batch
+        == select(t.annotator.c.batch).where(t.annotator.c.id == bindparam("annotator")).scalar_subquery()
+    )
+)
+
+
+def current_item(worker: Worker) -> ItemStep | None:
+    """The first item that the worker holds. Being at work on it renews the lease."""
+    row = worker.connection.execute(_CURRENT, {"annotator": worker.id}).first()
+    if row is None:
+        worker.lease_ends = None
+        return None
+    worker.renew_lease()
+    return ItemStep(item=_shown(worker.campaign, row), progress=worker.progress(row.position))
+
+
+def past_items(database: Database, caller: Caller) -> PastItems:
+    """What the caller has judged or skipped in their latest batch, for going back."""
+    with database.read() as connection:
+        rows = connection.execute(_PAST, {"annotator": caller.annotator_id}).all()
+    return PastItems(
+        items=[
+            PastItem(
+                item=_shown(caller.campaign, row),
+                state=row.state,
+                answers=decode_answers(row.answers) if row.answers else None,
+                comment=row.comment if row.answers else row.skip_reason,
+                unclear=bool(row.unclear),
+            )
+            for row in rows
+        ]
+    )
+
+
+def _shown(campaign: Campaign, row: Row[*tuple[Any, ...]]) -> ShownItem:
+    return ShownItem(
+        id=row.handle,
+        source=row.source,
+        translation=row.translation,
+        references=[text for text in row.references if text.strip()]
+        if campaign.settings.show_references
+        else [],
+        question=row.question,
+    )

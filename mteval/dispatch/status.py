@@ -1,0 +1,170 @@
+"""How far a campaign has come."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, select
+
+from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.counting import HOLDS_A_PLACE, IN_THE_FIGURES, LATEST, SKIPPED
+from mteval.campaigns.places import FILLED
+from mteval.errors import plural
+from mteval.store import tables as t
+
+
+@dataclass(frozen=True)
+class AnnotatorStatus:
+    judgments: int
+    flagged: bool
+    holding: int
+    skipped: int
+    surplus: int
+    has_link: bool
+    simulated: bool
+
+
+@dataclass(frozen=True)
+class SkippedItem:
+    segment: str
+    translation: str
+    skips: int
+    reasons: list[str]
+    #: Judgments that it still lacks.
+    missing: int
+    #: Nobody with a link is left to judge it, so it does not keep the campaign open.
+    set_aside: bool
+
+
+@dataclass(frozen=True)
+class Status:
+    campaign: str
+    state: str
+    finished: bool
+    items: int
+    items_complete: int
+    #: Counted judgments, the number planned, and the places still to fill.
+    judgments: int
+    judgments_needed: int
+    judgments_missing: int
+    annotators: dict[str, AnnotatorStatus]
+    skipped: list[SkippedItem]
+    warnings: list[str]
+
+
+def campaign_status(connection: Connection, campaign: Campaign) -> Status:
+    wanted = t.item.c.target + t.item.c.extra
+    each = (
+        select(wanted.label("wanted"), FILLED.label("filled"))
+        .where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES)
+        .subquery()
+    )
+    kinds = connection.execute(select(each, func.count().label("number")).group_by(*each.c)).all()
+    missing = sum(max(row.wanted - row.filled, 0) * row.number for row in kinds)
+    linked = _linked_annotators(connection, campaign)
+    annotators = _annotators(connection, campaign, linked)
+    skipped = _skipped_items(connection, campaign, linked)
+    set_aside = [item for item in skipped if item.set_aside]
+    finished = missing == sum(item.missing for item in set_aside)
+
+    warnings = []
+    people = sum(person.has_link or person.judgments > 0 for person in annotators.values())
+    if not finished and people < (needed := campaign.settings.judgments_per_item):
+        warnings.append(
+            f"Too few annotators: each item needs {plural(needed, 'judgment')} from different people, but the "
+            f"campaign has {plural(people, 'annotator')}. Invite at least {needed - people} more."
+        )
+    if set_aside:
+        warnings.append(
+            f"Set aside, as everyone who is left has skipped: {plural(len(set_aside), 'item')}. "
+            "Anyone new whom you invite will be handed them."
+        )
+    return Status(
+        campaign=campaign.name,
+        state=campaign.state,
+        finished=finished,
+        items=sum(row.number for row in kinds),
+        items_complete=sum(row.number for row in kinds if row.filled >= row.wanted),
+        judgments=sum(person.judgments for person in annotators.values()),
+        judgments_needed=sum(row.wanted * row.number for row in kinds),
+        judgments_missing=missing,
+        annotators=annotators,
+        skipped=skipped,
+        warnings=warnings,
+    )
+
+
+def _linked_annotators(connection: Connection, campaign: Campaign) -> set[int]:
+    """Those who can still be handed work."""
+    query = (
+        select(t.annotator.c.id)
+        .join(t.token)
+        .where(t.annotator.c.campaign_id == campaign.id, t.annotator.c.excluded_at.is_(None))
+        .where(t.token.c.role == "annotator", t.token.c.revoked_at.is_(None))
+    )
+    return set(connection.scalars(query))
+
+
+def _annotators(connection: Connection, campaign: Campaign, linked: set[int]) -> dict[str, AnnotatorStatus]:
+    ours = t.annotator.c.campaign_id == campaign.id
+    by = t.judgment.c["annotator_id", "standing", "origin"]
+    judged = select(by, func.count()).join(t.item).where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES)
+    counts: Counter[tuple[int, str]] = Counter()
+    for annotator, standing, origin, number in connection.execute(
+        judged.where(t.judgment.c.showing == 0).group_by(*by)
+    ):
+        counts.update({(annotator, standing): number, (annotator, origin): number})
+    for name, condition in (("holding", HOLDS_A_PLACE), ("skipped", SKIPPED)):
+        places = select(t.place.c.annotator_id, func.count()).join(t.annotator).where(ours, condition)
+        for annotator, number in connection.execute(places.group_by(t.place.c.annotator_id)):
+            counts[annotator, name] = number
+    return {
+        person.name: AnnotatorStatus(
+            judgments=counts[person.id, "counted"],
+            flagged=False,
+            holding=counts[person.id, "holding"],
+            skipped=counts[person.id, "skipped"],
+            surplus=counts[person.id, "surplus"],
+            has_link=person.id in linked,
+            simulated=counts[person.id, "simulated"] > 0,
+        )
+        for person in connection.execute(
+            select(t.annotator.c["id", "name"]).where(ours).order_by(t.annotator.c.id)
+        )
+    }
+
+
+def _skipped_items(connection: Connection, campaign: Campaign, linked: set[int]) -> list[SkippedItem]:
+    skips = (
+        select(t.place.c["item_id", "annotator_id", "skip_reason"])
+        .join(t.item)
+        .where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES, SKIPPED, t.place.c.showing == 0)
+    )
+    item_ids = skips.with_only_columns(t.place.c.item_id).correlate(None)
+    reasons, through = defaultdict(list), defaultdict(set)
+    for item_id, annotator, reason in connection.execute(skips.order_by(t.place.c.id)):
+        reasons[item_id].append(reason)
+        through[item_id].add(annotator)
+    judged = select(t.judgment.c["item_id", "annotator_id"]).where(t.judgment.c.item_id.in_(item_ids), LATEST)
+    for item_id, annotator in connection.execute(judged):
+        through[item_id].add(annotator)
+    items = (
+        select(
+            t.item.c["id", "translation"],
+            t.segment.c.key,
+            (t.item.c.target + t.item.c.extra - FILLED).label("missing"),
+        )
+        .join(t.segment)
+        .where(t.item.c.id.in_(item_ids))
+        .order_by(t.segment.c.position, t.item.c.id)
+    )
+    return [
+        SkippedItem(
+            segment=item.key,
+            translation=item.translation,
+            skips=len(reasons[item.id]),
+            reasons=[reason for reason in reasons[item.id] if reason],
+            missing=max(item.missing, 0),
+            set_aside=item.missing > 0 and linked <= through[item.id],
+        )
+        for item in connection.execute(items)
+    ]

@@ -1,0 +1,93 @@
+"""What passes between an annotator and the server. Nothing here names a system or marks a check."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from mteval.protocols.model import MAX_QUESTIONS, Answers
+
+MAX_COMMENT_CHARACTERS = 2_000
+# PostgreSQL cannot store NUL.
+_Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+Identifier = Annotated[_Text, Field(min_length=1, max_length=100)]
+Comment = Annotated[_Text, Field(max_length=MAX_COMMENT_CHARACTERS)]
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, json_schema_serialization_defaults_required=True
+    )
+
+
+class Submission(Message):
+    item: Identifier
+    answers: dict[str, Any] = Field(max_length=MAX_QUESTIONS)
+    comment: Comment | None = None
+    seconds: float | None = Field(default=None, ge=0, le=1e9, description="Time spent on the item.")
+    unclear: bool = Field(default=False, description="The annotator found the question unclear.")
+    request_id: Identifier | None = Field(
+        default=None, description="Lets a delayed repeat be told from a correction back to earlier answers."
+    )
+
+
+class Skip(Message):
+    item: Identifier
+    reason: Comment | None = None
+
+
+class ShownItem(Message):
+    id: str
+    source: str
+    translation: str
+    references: list[str]
+    question: str | None
+
+
+class Progress(Message):
+    batch: int
+    done: int = Field(description="Items of this batch that are behind them.")
+    size: int
+    judged: int = Field(description="Items that they have judged in all.")
+
+
+class ItemStep(Message):
+    status: Literal["item"] = "item"
+    item: ShownItem
+    progress: Progress
+
+
+class Wait(Message):
+    """The rest is on lease to others and may come back, or the campaign is paused."""
+
+    status: Literal["wait"] = "wait"
+    retry_after: int
+    paused: bool = False
+    progress: Progress
+
+
+class Done(Message):
+    status: Literal["done"] = "done"
+    progress: Progress
+
+
+class BatchDone(Message):
+    status: Literal["batch_done"] = "batch_done"
+
+
+Step = ItemStep | Wait | Done
+
+
+class Receipt(Message):
+    next: Step | BatchDone
+
+
+class PastItem(Message):
+    item: ShownItem
+    state: Literal["judged", "skipped"]
+    answers: Answers | None
+    comment: str | None
+    unclear: bool
+
+
+class PastItems(Message):
+    items: list[PastItem]

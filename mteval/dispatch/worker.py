@@ -1,0 +1,67 @@
+"""An annotator's state, read under the campaign's lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.tokens import Caller
+from mteval.dispatch.steps import Progress
+from mteval.store import tables as t
+from mteval.store.database import Database
+
+_LOCK = (
+    select(t.campaign.c.id).where(t.campaign.c.id == bindparam("campaign")).with_for_update(key_share=True)
+)
+_KEPT = ("batch", "batch_items", "lease_ends", "judged")
+_STATE = (
+    select(t.campaign.c.state, t.annotator.c["excluded_at", *_KEPT])
+    .join_from(t.annotator, t.campaign)
+    .where(t.annotator.c.id == bindparam("annotator"))
+)
+_SAVE = update(t.annotator).where(t.annotator.c.id == bindparam("annotator"))
+
+
+@dataclass
+class Worker:
+    """One annotator during one transaction. Changes to the last four fields are stored when it ends."""
+
+    connection: Connection
+    id: int
+    campaign: Campaign
+    now: float
+    campaign_state: str
+    excluded: bool
+    batch: int
+    batch_items: int
+    lease_ends: float | None
+    judged: int
+
+    def renew_lease(self) -> None:
+        """A lease is never shortened. Within a hundredth of its length it is left alone, to spare a write."""
+        length = self.campaign.settings.lease_minutes * 60
+        if self.lease_ends is None or self.lease_ends < self.now + 0.99 * length:
+            self.lease_ends = self.now + length
+
+    def progress(self, done: int | None = None) -> Progress:
+        behind = self.batch_items if done is None else done
+        return Progress(batch=self.batch, done=behind, size=self.batch_items, judged=self.judged)
+
+
+@contextmanager
+def working(database: Database, caller: Caller, now: float) -> Iterator[Worker]:
+    """A write transaction in which nobody else changes the caller's campaign."""
+    with database.write() as connection:
+        if not database.is_sqlite:
+            # A statement of its own: rows joined to a lock are read before the wait, and would be stale.
+            connection.execute(_LOCK, {"campaign": caller.campaign.id})
+        state, excluded_at, *kept = connection.execute(_STATE, {"annotator": caller.annotator_id}).one()
+        worker = Worker(
+            connection, caller.annotator_id, caller.campaign, now, state, excluded_at is not None, *kept
+        )
+        yield worker
+        changed = {name: getattr(worker, name) for name in _KEPT}
+        if list(changed.values()) != kept:
+            connection.execute(_SAVE, {"annotator": worker.id, **changed})

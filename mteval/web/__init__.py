@@ -1,0 +1,1 @@
+"""The server: a blueprint for each audience, with templates and static files."""

@@ -1,0 +1,49 @@
+"""The annotator API."""
+
+from flask import Response
+from flask_openapi import APIBlueprint
+from pydantic import BaseModel, RootModel
+
+from mteval.dispatch import work
+from mteval.dispatch.showing import past_items
+from mteval.dispatch.steps import PastItems, Receipt, Skip, Step, Submission
+from mteval.web.access import allow, caller
+from mteval.web.context import database
+
+blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", security=[{"token": []}])
+
+
+class Next(RootModel[Step]):
+    pass
+
+
+def as_json(message: BaseModel) -> Response:
+    return Response(message.model_dump_json(), mimetype="application/json")
+
+
+@blueprint.post("/next", responses={200: Next})
+@allow("annotator")
+def next_step() -> Response:
+    """The current item. It stays the same until it is judged or skipped."""
+    return as_json(work.next_step(database(), caller()))
+
+
+@blueprint.post("/judgments", responses={200: Receipt})
+@allow("annotator")
+def submit(body: Submission) -> Response:
+    """Store a judgment. The same answers again change nothing; other answers are a correction."""
+    return as_json(work.submit(database(), caller(), body))
+
+
+@blueprint.post("/skips", responses={200: Receipt})
+@allow("annotator")
+def skip(body: Skip) -> Response:
+    """Give an item's place to someone else."""
+    return as_json(work.skip(database(), caller(), body))
+
+
+@blueprint.get("/batch", responses={200: PastItems})
+@allow("annotator")
+def batch() -> Response:
+    """The judged and skipped items of the latest batch, with the caller's own answers."""
+    return as_json(past_items(database(), caller()))

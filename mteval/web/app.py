@@ -1,0 +1,64 @@
+"""The application factory."""
+
+from flask import Blueprint, Flask, Response, render_template, request
+from flask_openapi import OpenAPI
+
+from mteval.store.database import Database
+from mteval.version import __version__
+from mteval.web import api, judging, links
+from mteval.web.access import allow, check_access
+from mteval.web.context import DATABASE
+from mteval.web.failures import Error, invalid_request, register_failures
+
+MAX_BODY_BYTES = 64 * 1024
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+_public = Blueprint("public", __name__)
+
+
+@_public.get("/")
+@allow("anyone")
+def home() -> str:
+    return render_template("home.html")
+
+
+@_public.get("/healthz")
+@allow("anyone")
+def health() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+def _add_headers(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    if request.endpoint != "static":
+        response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def create_app(database: Database) -> Flask:
+    app = OpenAPI(
+        "mteval.web",
+        info={"title": "mteval", "version": __version__},
+        security_schemes={"token": {"type": "http", "scheme": "bearer"}},
+        validation_error_model=Error,
+        validation_error_callback=invalid_request,
+        doc_ui=False,
+    )
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.extensions[DATABASE] = database
+    app.before_request(check_access)
+    app.after_request(_add_headers)
+    register_failures(app)
+    app.register_api(api.blueprint)
+    for blueprint in (_public, links.blueprint, judging.blueprint):
+        app.register_blueprint(blueprint)
+    return app

@@ -1,0 +1,55 @@
+"""Errors as responses: JSON for the API, a page for people."""
+
+from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
+from pydantic import BaseModel, ValidationError
+from werkzeug.exceptions import HTTPException
+from werkzeug.http import HTTP_STATUS_CODES
+
+from mteval.errors import ConflictError, InputError, NotFoundError, UnavailableError
+
+RETRY_AFTER_SECONDS = 5
+
+
+class Error(BaseModel):
+    error: str
+
+
+def failure(status: int, message: str) -> Response:
+    if request.path.startswith("/api/") or request.accept_mimetypes.best != "text/html":
+        return make_response(jsonify(error=message), status)
+    title = HTTP_STATUS_CODES[status]
+    return make_response(render_template("error.html", status=status, title=title, message=message), status)
+
+
+def invalid_request(error: ValidationError) -> Response:
+    fault = error.errors()[0]
+    if not fault["loc"]:
+        return failure(422, "The body must be a JSON object, sent as application/json.")
+    return failure(422, f"{'.'.join(map(str, fault['loc']))[:100]}: {fault['msg']}.")
+
+
+def register_failures(app: Flask) -> None:
+    @app.errorhandler(HTTPException)
+    def http_error(error: HTTPException) -> Response:
+        if error.response is not None:
+            return make_response(error.response)
+        response = failure(error.code or 500, error.description or error.name)
+        response.headers.extend(
+            (name, value) for name, value in error.get_headers() if name != "Content-Type"
+        )
+        return response
+
+    @app.errorhandler(InputError)
+    def input_error(error: InputError) -> Response:
+        return failure({NotFoundError: 404, ConflictError: 409}.get(type(error), 422), str(error))
+
+    @app.errorhandler(RecursionError)
+    def too_deep(_: RecursionError) -> Response:
+        return failure(422, "The body nests too deeply.")
+
+    @app.errorhandler(UnavailableError)
+    def unavailable(error: UnavailableError) -> Response:
+        current_app.logger.warning("%s", error)
+        response = failure(503, "The server cannot reach its database just now. Try again shortly.")
+        response.headers["Retry-After"] = str(RETRY_AFTER_SECONDS)
+        return response
