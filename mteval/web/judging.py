@@ -1,0 +1,35 @@
+"""The annotator's page. It holds no item: its scripts get those from the annotator API."""
+
+import hashlib
+
+from flask import Blueprint, render_template
+
+from mteval.protocols.languages import direction, html_language
+from mteval.web.access import allow, caller
+from mteval.web.controls import lay_out
+
+blueprint = Blueprint("judging", __name__)
+
+
+@blueprint.app_template_filter("language")
+def language_attributes(tag: str) -> dict[str, str]:
+    """For ``<p{{ tag | language | xmlattr }}>``. Without a tag, the browser finds the direction."""
+    return {"lang": html_language(tag), "dir": direction(tag)} if tag else {"dir": "auto"}
+
+
+@blueprint.get("/judge/<int:annotator_id>")
+@allow("annotator")
+def page(annotator_id: int) -> str:
+    person = caller()
+    campaign = person.campaign
+    # Ids start from 1 in every database, so alone they would hand one campaign's unsent answers to another.
+    storage = hashlib.sha256(f"browser storage {campaign.salt} {annotator_id}".encode()).hexdigest()[:20]
+    return render_template(
+        "judging/page.html",
+        annotator_id=annotator_id,
+        name=person.name,
+        protocol=campaign.protocol,
+        settings=campaign.settings,
+        controls=lay_out(campaign.protocol),
+        storage=storage,
+    )

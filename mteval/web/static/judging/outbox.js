@@ -1,0 +1,51 @@
+// Judgments and skips are stored in the browser before they are sent, and stay until the server has them.
+
+import { post } from "./api.js";
+import { forget, keep, recallAll } from "./storage.js";
+
+// With a new link, or once the campaign is open again, the same letter can still be delivered.
+const WORTH_KEEPING = [401, 409];
+
+// crypto.randomUUID is missing on plain HTTP, which is how a laboratory's network serves this page.
+function randomId() {
+  return crypto.getRandomValues(new Uint32Array(4)).reduce((id, part) => id + part.toString(36), "");
+}
+
+const warn = (event) => event.preventDefault();
+
+async function deliver(letter) {
+  const name = `outbox:${letter.id}`;
+  const stored = keep(name, letter);
+  if (!stored) addEventListener("beforeunload", warn);
+  const promise = stored
+    ? "Your answer is kept in this browser and will be sent again."
+    : "Keep this page open: your answer will be sent again.";
+  try {
+    const reply = await post(letter.path, letter.body, promise);
+    forget(name);
+    forget(`draft:${letter.body.item}`);
+    return reply.next;
+  } catch (refusal) {
+    if (!WORTH_KEEPING.includes(refusal.status)) forget(name);
+    throw refusal;
+  } finally {
+    removeEventListener("beforeunload", warn);
+  }
+}
+
+/** The request id keeps a late copy from undoing a correction made since. */
+export function sendJudgment(judgment) {
+  const id = randomId();
+  return deliver({ id, time: Date.now(), path: "judgments", body: { ...judgment, request_id: id } });
+}
+
+export const sendSkip = (skip) => deliver({ id: randomId(), time: Date.now(), path: "skips", body: skip });
+
+export const unsent = () => recallAll("outbox:").sort((a, b) => a.time - b.time);
+
+/** Send what an earlier visit left behind. Returns what comes next, or null if nothing was left. */
+export async function sendUnsent() {
+  let next = null;
+  for (const letter of unsent()) next = await deliver(letter);
+  return next;
+}

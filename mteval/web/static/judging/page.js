@@ -1,0 +1,179 @@
+// The course of the judging page: guidelines, items, corrections, and the rests between batches.
+
+import { listenForKeys } from "../keys.js";
+import { get, post, Refusal } from "./api.js";
+import * as editor from "./editor.js";
+import { sendJudgment, sendSkip, sendUnsent, unsent } from "./outbox.js";
+import { answerByKey, askForMissing, instant, whenInstantAnswer } from "./questions.js";
+import { currentScreen, describe, remark, showProgress, showRest, showScreen } from "./screens.js";
+import { forget, keep, recall } from "./storage.js";
+
+const element = (id) => document.getElementById(id);
+
+let latest = null; // The server's last word on what comes next.
+let earlier = []; // What they have dealt with in this batch, fetched on going back.
+let place = null; // Which of those is on screen.
+let busy = false;
+let waitTimer;
+let behindGuidelines = null;
+
+/** Run one exchange with the server. Until it ends, no other begins and no answer can change. */
+async function exchange(action) {
+  if (busy) return;
+  busy = true;
+  document.body.ariaBusy = "true";
+  remark("");
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    showRefusal(error);
+  } finally {
+    busy = false;
+    document.body.ariaBusy = "false";
+  }
+}
+
+function showRefusal({ status, message }) {
+  if (status === 422 && currentScreen() === "item") return remark(`Not saved. ${message}`);
+  const titles = { 401: "This link no longer works", 409: "This campaign is closed" };
+  const kept = unsent().length ? " Your last answer is kept in this browser, and is sent when you can go on." : "";
+  const proceed = status in titles ? "Try again" : "Continue";
+  showRest({ title: titles[status] ?? "That was not saved", text: message + kept, proceed });
+}
+
+function show(next) {
+  latest = next;
+  place = null;
+  forget("correcting");
+  // Asking for the next item takes a new batch on lease, which a reload during a break must not do.
+  if (next.status === "batch_done") keep("break", next);
+  else forget("break");
+  const { progress } = next;
+  if (next.status === "item") {
+    showProgress(progress, progress.done + 1);
+    element("back").disabled = progress.done === 0;
+    editor.edit(next.item);
+  } else {
+    showProgress(progress);
+    showRest({ ...describe(next), back: progress.done > 0 });
+  }
+  clearTimeout(waitTimer);
+  if (next.status === "wait") checkLater();
+}
+
+// A tab that nobody looks at takes no work.
+function checkLater() {
+  const check = () => (document.hidden || currentScreen() !== "rest" ? checkLater() : exchange(advance));
+  waitTimer = setTimeout(check, Math.min(Math.max(latest.retry_after, 1), 30) * 1000);
+}
+
+async function advance() {
+  show((await sendUnsent()) ?? (await post("next")));
+}
+
+async function resume() {
+  const [pause, correcting] = [recall("break"), recall("correcting")];
+  const delivered = await sendUnsent();
+  show(delivered ?? pause ?? (await post("next")));
+  if (delivered || correcting === null) return;
+  earlier = (await get("batch")).items;
+  const index = earlier.findIndex((entry) => entry.item.id === correcting);
+  if (index >= 0) showEarlier(index);
+}
+
+function showEarlier(index) {
+  place = index;
+  const entry = earlier[index];
+  keep("correcting", entry.item.id);
+  showProgress(latest.progress, index + 1);
+  element("back").disabled = index === 0;
+  element("correcting-text").textContent =
+    entry.state === "skipped" ? "You skipped this item earlier." : "You judged this item earlier. You can correct it.";
+  editor.edit(entry.item, entry);
+}
+
+function move(by) {
+  if (editor.isChanged()) remark("You have changed this item. Save it, or return without saving.");
+  else if (place + by < earlier.length) showEarlier(place + by);
+  else show(latest);
+}
+
+async function goBack() {
+  if (place !== null) return move(-1);
+  earlier = (await get("batch")).items;
+  if (earlier.length) showEarlier(earlier.length - 1);
+  else remark("There is no earlier item in this batch.");
+}
+
+async function submit() {
+  const missing = askForMissing();
+  if (missing) return remark(missing);
+  const correcting = place !== null;
+  if (correcting && earlier[place].state === "judged" && !editor.isChanged()) return show(latest);
+  show(await sendJudgment(editor.judgment()));
+  if (correcting) remark("Your correction is saved.");
+}
+
+function openGuidelines() {
+  behindGuidelines = currentScreen();
+  if (behindGuidelines) element("close-guidelines").firstElementChild.textContent = "Continue";
+  showScreen("guidelines");
+}
+
+async function closeGuidelines() {
+  keep("guidelines read", true);
+  if (behindGuidelines) showScreen(behindGuidelines);
+  else await resume();
+}
+
+const actions = {
+  submit,
+  back: goBack,
+  forward: () => move(1),
+  leave() {
+    editor.discardDraft();
+    show(latest);
+  },
+  skip() {
+    element("skip-form").reset();
+    element("skip-dialog").showModal();
+  },
+  "skip-cancel": () => element("skip-dialog").close(),
+  "rest-back": goBack,
+  "rest-continue": advance,
+  "open-guidelines": () => (currentScreen() === "guidelines" ? closeGuidelines() : openGuidelines()),
+  "close-guidelines": closeGuidelines,
+};
+
+for (const [id, action] of Object.entries(actions)) {
+  element(id).addEventListener("click", (event) => {
+    // The second half of a double click would land on an item that nobody has read.
+    if (event.detail < 2 || id === "back" || id === "forward") exchange(action);
+  });
+}
+
+whenInstantAnswer(() => exchange(submit));
+
+element("item").addEventListener("click", (event) => busy && event.preventDefault(), { capture: true });
+element("item").addEventListener("beforeinput", (event) => busy && event.preventDefault());
+
+element("skip-dialog").addEventListener("close", () => element(currentScreen()).focus({ preventScroll: true }));
+element("skip-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  element("skip-dialog").close();
+  const reason = element("skip-reason").value.trim();
+  exchange(async () => show(await sendSkip({ item: editor.itemId(), ...(reason && { reason }) })));
+});
+
+listenForKeys((key, event) => {
+  const screen = currentScreen();
+  if (screen === "item" && !busy && answerByKey(key, event)) return true;
+  if (screen === "guidelines" && key === "Escape") exchange(closeGuidelines);
+  else if (screen === "item" && key === "Enter" && instant) exchange(submit);
+  else return false;
+  return true;
+});
+
+if (recall("guidelines read")) exchange(resume);
+else openGuidelines();
