@@ -1,0 +1,57 @@
+"""An annotator at the judging page."""
+
+from playwright.sync_api import expect
+
+from mteval.campaigns.people import invite
+from mteval.protocols.model import Protocol
+
+
+def protocol_of(*questions):
+    """Each question is a dict, whose text is its id unless it says otherwise."""
+    questions = [{"text": question["id"], **question} for question in questions]
+    return Protocol.model_validate({"name": "own", "questions": questions})
+
+
+class Desk:
+    """One person's page, opened from their link and showing the guidelines."""
+
+    def __init__(self, page, url, database, campaign, name="ana"):
+        [link] = invite(database, campaign.name, [name])
+        self.page, self.url, self.token = page, url, link.token
+        page.goto(url + link.path)
+        expect(page.locator("#guidelines")).to_be_visible()
+
+    def settle(self):
+        expect(self.page.locator("body")).not_to_have_attribute("aria-busy", "true")
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+        return self
+
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
+    @property
+    def translation(self):
+        expect(self.page.locator("#item")).to_be_visible()
+        return self.page.locator("#translation").text_content()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def saved(self):
+        """What the server holds of their latest batch."""
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return self.page.request.get(f"{self.url}/api/v1/batch", headers=headers).json()["items"]
+
+    def answers(self):
+        return [entry["answers"] for entry in self.saved()]
+
+    def overflow(self):
+        """By how many pixels the page is wider and higher than the window."""
+        sizes = "root => [root.scrollWidth - innerWidth, root.scrollHeight - innerHeight]"
+        return tuple(max(0, pixels) for pixels in self.page.locator("html").evaluate(sizes))
