@@ -3,8 +3,8 @@
 All strings are plain text, which may be a user's: each renderer escapes them for its own format.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from mteval.stats.estimate import Estimate
@@ -26,6 +26,8 @@ class Column:
     title: str
     #: Decimal places of its floats and estimates.
     digits: int = 2
+    #: A p-value too small for those places shows as "<0.001", never as zero.
+    p_value: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,3 +62,17 @@ class Section:
     tables: Sequence[Table] = ()
     subsections: Sequence["Section"] = ()
     method: str = ""
+
+    def walk(self) -> Iterator["Section"]:
+        """This section and all those inside it, in reading order."""
+        yield self
+        for subsection in self.subsections:
+            yield from subsection.walk()
+
+
+@dataclass(frozen=True)
+class Part:
+    """One topic of a report: what it shows (if anything), and the top-level keys that it adds to the JSON."""
+
+    section: Section | None
+    json: Mapping[str, Any] = field(default_factory=dict)

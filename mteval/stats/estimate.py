@@ -20,3 +20,7 @@ class Estimate:
     def within(cls, value: float, low: float, high: float) -> "Estimate":
         """The interval is widened where needed to contain its own value."""
         return cls(float(value), float(min(low, value)), float(max(high, value)))
+
+    def to_json(self) -> dict[str, float | str | None]:
+        reason = {"reason": self.reason} if self.reason else {}
+        return {"value": self.value, "low": self.low, "high": self.high, **reason}
