@@ -47,7 +47,7 @@ class Controls:
 
 
 def lay_out(protocol: Protocol) -> Controls:
-    """Flaws take the digits, unless a scale or a choice needs them: no key means both a flaw and an option."""
+    """Flaws take the digits, unless a scale or choice needs them: no key means both a flaw and an option."""
     flaws = [question for question in protocol.questions if question.type == "flaw"]
     others = [question for question in protocol.questions if question.type != "flaw"]
     flaw_keys = LETTERS if any(question.type != "yesno" for question in others) else DIGITS + LETTERS

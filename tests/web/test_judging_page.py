@@ -55,10 +55,8 @@ def test_a_campaign_is_judged_by_keyboard_alone(sit):
     desk.press("Enter").sees("Batch finished")
     assert desk.answers() == [flawed("article", "structure"), CLEAN]
     desk.reload().sees("Batch finished")
-    desk.press("Enter", "Enter", "Enter")
-    if desk.page.get_by_text("Batch finished").is_visible():
-        desk.press("Enter")
-    desk.sees("All done")
+    desk.press("Enter", "Enter", "Enter").sees("Batch finished")
+    desk.press("Enter").sees("All done")
     desk.sees("You have judged 4 items")
 
 
@@ -178,7 +176,7 @@ def test_a_busy_server_or_a_login_page_is_no_confirmation(sit, reply):
 
 def test_an_answer_refused_for_its_link_is_sent_from_the_new_link(sit, site):
     desk = sit()
-    [link] = invite(site[1], desk.campaign.name, ["ana"], replace=True)
+    [link] = invite(site[1], desk.campaign.name, ["ana"])
     desk.press("5", "Enter").sees("This link no longer works")
     desk.token = link.token
     desk.page.goto(desk.url + link.path)

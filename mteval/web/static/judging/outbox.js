@@ -3,9 +3,6 @@
 import { post } from "./api.js";
 import { forget, keep, recallAll } from "./storage.js";
 
-// With a new link, or once the campaign is open again, the same letter can still be delivered.
-const WORTH_KEEPING = [401, 409];
-
 // crypto.randomUUID is missing on plain HTTP, which is how a laboratory's network serves this page.
 function randomId() {
   return crypto.getRandomValues(new Uint32Array(4)).reduce((id, part) => id + part.toString(36), "");
@@ -26,7 +23,8 @@ async function deliver(letter) {
     forget(`draft:${letter.body.item}`);
     return reply.next;
   } catch (refusal) {
-    if (!WORTH_KEEPING.includes(refusal.status)) forget(name);
+    // With a new link, the same letter can still be delivered.
+    if (refusal.status !== 401) forget(name);
     throw refusal;
   } finally {
     removeEventListener("beforeunload", warn);

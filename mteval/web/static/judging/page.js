@@ -36,14 +36,19 @@ async function exchange(action) {
 
 function showRefusal({ status, message }) {
   if (status === 422 && currentScreen() === "item") return remark(`Not saved. ${message}`);
-  const titles = { 401: "This link no longer works", 409: "This campaign is closed" };
-  const kept = unsent().length ? " Your last answer is kept in this browser, and is sent when you can go on." : "";
-  const proceed = status in titles ? "Try again" : "Continue";
-  showRest({ title: titles[status] ?? "That was not saved", text: message + kept, proceed });
+  if (status !== 401) return showRest({ title: "That was not saved", text: message, proceed: "Continue" });
+  const kept = unsent().length ? " Your last answer is kept, and is sent when you open a valid link here." : "";
+  showRest({ title: "This link no longer works", text: message + kept, proceed: "Try again" });
 }
 
-function show(next) {
-  latest = next;
+// The end of a batch comes without figures.
+function withProgress(next) {
+  const size = latest?.progress.size ?? 0;
+  return { progress: { done: size, size }, ...next };
+}
+
+function show(reply) {
+  const next = (latest = withProgress(reply));
   place = null;
   forget("correcting");
   // Asking for the next item takes a new batch on lease, which a reload during a break must not do.
@@ -56,7 +61,7 @@ function show(next) {
     editor.edit(next.item);
   } else {
     showProgress(progress);
-    showRest({ ...describe(next), back: progress.done > 0 });
+    showRest({ ...describe(next), back: progress.done > 0 || next.status === "batch_done" });
   }
   clearTimeout(waitTimer);
   if (next.status === "wait") checkLater();

@@ -28,7 +28,7 @@ export function showProgress({ done, size, judged }, position = null) {
   element("progress").hidden = !size;
   Object.assign(element("progress-bar"), { max: size || 1, value: done });
   const total = Object.assign(document.createElement("span"), { className: "total muted" });
-  total.textContent = ` · ${judged} judged in all`;
+  if (judged) total.textContent = ` · ${judged} judged in all`;
   element("progress-text").replaceChildren(position ? `Item ${position} of ${size}` : `${done} of ${size} done`, total);
 }
 
@@ -44,13 +44,14 @@ export function showRest({ title, text, proceed = "", back = false }) {
 
 /** The words for a reply that holds no item. */
 export function describe({ status, paused, progress }) {
-  const total = `You have judged ${count(progress.judged, "item")}, and all your answers are saved.`;
   if (status === "batch_done") {
-    return { title: "Batch finished", text: `${total} This is a good place for a break.`, proceed: "Continue" };
+    const text = "All your answers are saved. This is a good place for a break: your link brings you back.";
+    return { title: "Batch finished", text, proceed: "Continue" };
   }
   if (status === "done") {
-    const text = progress.judged ? `${total} Thank you.` : "Every item has its judgments already.";
-    return { title: "All done", text: `${text} Nothing is left for you to judge, so you can close this page.` };
+    const thanks = `You have judged ${count(progress.judged, "item")}, and all your answers are saved. Thank you. `;
+    const text = "Nothing is left for you to judge, so you can close this page.";
+    return { title: "All done", text: progress.judged ? thanks + text : text };
   }
   const cause = paused
     ? "The researcher has paused this campaign."
