@@ -1,0 +1,1 @@
+"""The demo: model-written texts, judged in part by simulated annotators."""

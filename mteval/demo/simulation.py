@@ -1,0 +1,51 @@
+"""Annotators who know the right answers and make seeded mistakes. They work as people do, batch by batch."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from mteval.campaigns.people import invite
+from mteval.campaigns.tokens import Caller, identify
+from mteval.dispatch.steps import BatchDone, ItemStep, ShownItem, Step, Submission
+from mteval.dispatch.work import next_step, submit
+from mteval.store.database import Database
+
+#: The right answer, 1 or 0, to each of an item's questions.
+AnswerKey = Callable[[ShownItem], Mapping[str, int]]
+
+
+@dataclass(frozen=True)
+class SimulatedAnnotator:
+    name: str
+    #: The chance of overlooking a flaw, and of seeing one where there is none.
+    misses: float
+    false_alarms: float
+    #: They stop after this many batches. None: when no work is left for them.
+    batches: int | None = None
+
+    def judge(self, item: ShownItem, key: AnswerKey) -> Submission:
+        # Seeded by the texts, since the order of items is a secret that differs from run to run.
+        chance = random.Random(f"{self.name}:{item.source}:{item.translation}")
+        answers = {
+            question: right ^ (chance.random() < (self.false_alarms if right else self.misses))
+            for question, right in key(item).items()
+        }
+        return Submission(item=item.id, answers=answers, seconds=round(chance.uniform(8, 25), 1))
+
+
+def simulate(database: Database, campaign_name: str, annotator: SimulatedAnnotator, key: AnswerKey) -> int:
+    """Let the annotator work, and return the number of judgments. They hold no lease afterwards."""
+    (link,) = invite(database, campaign_name, [annotator.name])
+    with database.read() as connection:
+        caller = identify(connection, link.token)
+    assert isinstance(caller, Caller)
+    batches = judgments = 0
+    while batches != annotator.batches:
+        step: Step | BatchDone = next_step(database, caller)
+        if not isinstance(step, ItemStep):
+            break
+        while isinstance(step, ItemStep):
+            step = submit(database, caller, annotator.judge(step.item, key), origin="simulated").next
+            judgments += 1
+        batches += 1
+    return judgments
