@@ -33,7 +33,7 @@ def _rows(connection: Connection, campaign: Campaign) -> Iterator[list[Value]]:
             t.segment.c.key,
             t.system.c.name,
             t.annotator.c.name,
-            t.judgment.c["answers", "item_id", "origin", "purpose"],
+            *t.judgment.c["answers", "item_id", "origin", "purpose"],
         )
         .select_from(t.output.join(t.system).join(t.segment, t.segment.c.id == t.output.c.segment_id))
         .join(t.judgment, t.judgment.c.item_id == t.output.c.item_id)

@@ -33,6 +33,8 @@ class Imported:
 
     def summary(self) -> str:
         again = f" {self.already_stored:,} were stored already." if self.already_stored else ""
+        if not self.stored:
+            return f"Nothing new to import.{again}"
         return f"Imported {plural(self.stored, 'judgment')} by {plural(self.annotators, 'annotator')}.{again}"
 
 
@@ -92,7 +94,7 @@ def _resolve(
     )
     problems.extend(
         (
-            f'{table.file.where(line)}: "{name}" gave other answers to the same item on line {earlier}. {advice}'
+            f'{table.file.where(line)}: "{name}" answered the same item otherwise on line {earlier}. {advice}'
             for line, name, earlier in zip(
                 clashes["line"], clashes["annotator"], clashes["first"], strict=True
             )
@@ -108,7 +110,7 @@ def _item_ids(connection: Connection, campaign: Campaign, table: Table) -> NDArr
     in_test_set = (t.segment.c.campaign_id == campaign.id, t.segment.c.position.is_not(None))
     segments = {
         row.key: row
-        for row in connection.execute(select(t.segment.c["key", "id", "turn"]).where(*in_test_set))
+        for row in connection.execute(select(*t.segment.c["key", "id", "turn"]).where(*in_test_set))
     }
     named = select(t.system.c.name, t.system.c.id).where(t.system.c.campaign_id == campaign.id)
     systems = {row.name: row.id for row in connection.execute(named)}
@@ -131,7 +133,8 @@ def _item_ids(connection: Connection, campaign: Campaign, table: Table) -> NDArr
         try:
             clean_name(name, "a person")
         except InputError as error:
-            table.reject(problems, "annotator", [name], lambda _, message=str(error): message)  # type: ignore[misc]
+            line = table.frame.index[table.frame["annotator"] == name][0]
+            problems.add(f"{table.file.where(line)}: {error}")
     problems.check()
 
     items = np.zeros((len(keys), len(names)), dtype=np.int64)
@@ -166,7 +169,7 @@ def _not_yet_stored(
     )
     problems.extend(
         (
-            f'{file.where(line)}: "{name}" has already given other answers to this item. Drop the row.{merged}'
+            f'{file.where(line)}: "{name}" has other answers to this item stored. Drop the row.{merged}'
             for line, name in zip(clashes["line"], clashes["annotator"], strict=True)
         ),
         len(clashes),

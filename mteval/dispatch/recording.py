@@ -17,11 +17,11 @@ _Place = Row[*tuple[Any, ...]]
 
 _PLACE = (
     select(
-        t.place.c["id", "item_id", "showing", "purpose", "state"],
-        t.item.c["free", "extra"],
+        *t.place.c["id", "item_id", "showing", "purpose", "state"],
+        *t.item.c["free", "extra"],
         t.judgment.c.id.label("judgment_id"),
         t.judgment.c.purpose.label("judged_as"),
-        t.judgment.c["revision", "answers", "comment", "unclear", "standing", "seconds"],
+        *t.judgment.c["revision", "answers", "comment", "unclear", "standing", "seconds"],
     )
     .select_from(t.place.join(t.item).outerjoin(t.judgment, ITS_JUDGMENT))
     .where(t.place.c.annotator_id == bindparam("annotator"), t.place.c.handle == bindparam("handle"))

@@ -14,7 +14,9 @@ from mteval.store.database import Database
 
 _PLACES = (
     select(
-        t.place.c["handle", "position"], t.item.c.translation, t.segment.c["source", "references", "question"]
+        *t.place.c["handle", "position"],
+        t.item.c.translation,
+        *t.segment.c["source", "references", "question"],
     )
     .select_from(t.place.join(t.item).join(t.segment))
     .where(t.place.c.annotator_id == bindparam("annotator"))
@@ -26,7 +28,7 @@ ITS_JUDGMENT = and_(
     LATEST, *(t.judgment.c[name] == t.place.c[name] for name in ("item_id", "annotator_id", "showing"))
 )
 _PAST = (
-    _PLACES.add_columns(t.place.c["state", "skip_reason"], t.judgment.c["answers", "comment", "unclear"])
+    _PLACES.add_columns(*t.place.c["state", "skip_reason"], *t.judgment.c["answers", "comment", "unclear"])
     .outerjoin(t.judgment, ITS_JUDGMENT)
     .where(t.place.c.state.in_(["judged", "skipped"]))
     .where(

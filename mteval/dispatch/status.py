@@ -70,8 +70,8 @@ def campaign_status(connection: Connection, campaign: Campaign) -> Status:
     people = sum(person.has_link or person.judgments > 0 for person in annotators.values())
     if not finished and people < (needed := campaign.settings.judgments_per_item):
         warnings.append(
-            f"Too few annotators: each item needs {plural(needed, 'judgment')} from different people, but the "
-            f"campaign has {plural(people, 'annotator')}. Invite at least {needed - people} more."
+            f"Too few annotators: each item needs {plural(needed, 'judgment')} from different people, but "
+            f"the campaign has {plural(people, 'annotator')}. Invite at least {needed - people} more."
         )
     if set_aside:
         warnings.append(
@@ -107,7 +107,7 @@ def _linked_annotators(connection: Connection, campaign: Campaign) -> set[int]:
 def _annotators(connection: Connection, campaign: Campaign, linked: set[int]) -> dict[str, AnnotatorStatus]:
     ours = t.annotator.c.campaign_id == campaign.id
     by = t.judgment.c["annotator_id", "standing", "origin"]
-    judged = select(by, func.count()).join(t.item).where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES)
+    judged = select(*by, func.count()).join(t.item).where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES)
     counts: Counter[tuple[int, str]] = Counter()
     for annotator, standing, origin, number in connection.execute(
         judged.where(t.judgment.c.showing == 0).group_by(*by)
@@ -128,14 +128,14 @@ def _annotators(connection: Connection, campaign: Campaign, linked: set[int]) ->
             simulated=counts[person.id, "simulated"] > 0,
         )
         for person in connection.execute(
-            select(t.annotator.c["id", "name"]).where(ours).order_by(t.annotator.c.id)
+            select(*t.annotator.c["id", "name"]).where(ours).order_by(t.annotator.c.id)
         )
     }
 
 
 def _skipped_items(connection: Connection, campaign: Campaign, linked: set[int]) -> list[SkippedItem]:
     skips = (
-        select(t.place.c["item_id", "annotator_id", "skip_reason"])
+        select(*t.place.c["item_id", "annotator_id", "skip_reason"])
         .join(t.item)
         .where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES, SKIPPED, t.place.c.showing == 0)
     )
@@ -144,12 +144,14 @@ def _skipped_items(connection: Connection, campaign: Campaign, linked: set[int])
     for item_id, annotator, reason in connection.execute(skips.order_by(t.place.c.id)):
         reasons[item_id].append(reason)
         through[item_id].add(annotator)
-    judged = select(t.judgment.c["item_id", "annotator_id"]).where(t.judgment.c.item_id.in_(item_ids), LATEST)
+    judged = select(*t.judgment.c["item_id", "annotator_id"]).where(
+        t.judgment.c.item_id.in_(item_ids), LATEST
+    )
     for item_id, annotator in connection.execute(judged):
         through[item_id].add(annotator)
     items = (
         select(
-            t.item.c["id", "translation"],
+            *t.item.c["id", "translation"],
             t.segment.c.key,
             (t.item.c.target + t.item.c.extra - FILLED).label("missing"),
         )

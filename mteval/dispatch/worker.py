@@ -17,7 +17,7 @@ _LOCK = (
 )
 _KEPT = ("batch", "batch_items", "lease_ends", "judged")
 _STATE = (
-    select(t.campaign.c.state, t.annotator.c["excluded_at", *_KEPT])
+    select(t.campaign.c.state, *t.annotator.c["excluded_at", *_KEPT])
     .join_from(t.annotator, t.campaign)
     .where(t.annotator.c.id == bindparam("annotator"))
 )

@@ -3,7 +3,7 @@
 import logging
 import socket
 
-import waitress
+from waitress.server import create_server
 
 from mteval.errors import InputError
 from mteval.store.database import Database
@@ -20,12 +20,12 @@ class Server:
             listener = socket.create_server((host, port), family=family, backlog=1024)
         except OSError as error:
             raise InputError(
-                f"Cannot listen on {host} port {port}: {error.strerror}. Choose another with --port or --host."
+                f"Cannot listen on {host} port {port}: {error.strerror}. Try another --port or --host."
             ) from None
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         # A queue of requests is how a busy server works, not a fault to log.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        self._server = waitress.create_server(
+        self._server = create_server(
             app, sockets=[listener], connection_limit=1000, asyncore_use_poll=True, ident="mteval"
         )
 

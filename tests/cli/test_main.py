@@ -1,0 +1,39 @@
+import json
+import subprocess
+import sys
+
+from tests.support.campaigns import write_campaign
+
+
+def test_help_loads_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "mteval", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"scipy", "pandas", "numpy", "sqlalchemy", "flask"}
+
+
+def test_missing_database_is_named_and_not_made(cli, tmp_path):
+    assert "There is no database at mteval.db" in cli("status", "news", fails=True).stderr
+    assert not (tmp_path / "mteval.db").exists()
+
+
+def test_unknown_campaign_suggests_the_nearest(cli, tmp_path):
+    cli("create", write_campaign(tmp_path))
+    assert 'Did you mean "news"?' in cli("status", "new", fails=True).stderr
+
+
+def test_invite_and_status_print_json(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("MTEVAL_DB", "elsewhere.db")
+    cli("create", write_campaign(tmp_path))
+    [link] = json.loads(cli("invite", "news", "[b]ann", "--json", "--url", "https://example.org/mt/").stdout)
+    assert link == {
+        "name": "[b]ann",
+        "token": link["token"],
+        "url": f"https://example.org/mt/j/{link['token']}",
+    }
+    status = cli("status", "news", "--json", "--db", "elsewhere.db")
+    ann = json.loads(status.stdout)["annotators"]["[b]ann"]
+    assert (ann["judgments"], ann["flagged"]) == (0, False)
+    assert "Too few annotators" in status.stderr
+    assert "[b]ann" in cli("status", "news").stdout

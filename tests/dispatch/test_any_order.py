@@ -1,0 +1,83 @@
+"""The rules of handing out work, over random orders of next, submit, skip and expiry."""
+
+import itertools
+from collections import Counter
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sqlalchemy import select
+
+from mteval.campaigns.counting import decode_answers
+from mteval.store import tables as t
+from tests.support.annotators import annotators, status_of
+from tests.support.campaigns import CLEAN, flawed, make_campaign
+
+NAMES = (f"campaign{number}" for number in itertools.count())
+ACTIONS = ["next", "submit", "submit", "submit old", "correct", "skip", "skip old", "expire"]
+
+
+def stored(database, campaign):
+    """The latest judgments, after checking that every item's places add up."""
+    ours = t.item.c.campaign_id == campaign.id
+    with database.read() as connection:
+        items = connection.execute(select(t.item).where(ours)).all()
+        leased = Counter(
+            connection.scalars(
+                select(t.place.c.item_id).join(t.item).where(ours, t.place.c.state == "leased")
+            )
+        )
+        judgments = connection.execute(
+            select(t.judgment, t.item.c.translation, t.annotator.c.name)
+            .select_from(
+                t.judgment.join(t.item).join(t.annotator, t.annotator.c.id == t.judgment.c.annotator_id)
+            )
+            .where(ours, t.judgment.c.standing != "replaced")
+        ).all()
+    counted = Counter(row.item_id for row in judgments if row.standing == "counted")
+    assert all(item.free + leased[item.id] + counted[item.id] == item.target for item in items)
+    assert len({(row.item_id, row.annotator_id) for row in judgments}) == len(judgments)
+    return judgments
+
+
+@settings(max_examples=30)
+@given(
+    target=st.integers(1, 3),
+    batch_size=st.integers(1, 5),
+    moves=st.lists(
+        st.tuples(st.sampled_from(ACTIONS), st.integers(0, 3), st.integers(0, 9)), min_size=10, max_size=40
+    ),
+)
+def test_rules_hold_in_any_order(database, target, batch_size, moves):
+    campaign = make_campaign(
+        database, next(NAMES), segments=3, judgments_per_item=target, batch_size=batch_size
+    )
+    people = annotators(database, *"abcd", campaign=campaign.name)
+    now, seen, acknowledged, skipped = 1_000.0, {person.name: [] for person in people}, {}, set()
+    for action, who, which in moves:
+        person, shown = people[who], seen[people[who].name]
+        if action == "expire":
+            now += 3_600
+        elif action in ("next", "submit", "skip") and (step := person.next(now)).status == "item":
+            assert (person.name, step.item.translation) not in acknowledged.keys() | skipped
+            shown.append(step.item)
+        if shown and action not in ("next", "expire"):
+            item = shown[-1] if action in ("submit", "skip") else shown[which % len(shown)]
+            key = (person.name, item.translation)
+            if "skip" not in action:
+                acknowledged[key] = flawed("tense") if action == "correct" else CLEAN
+                person.submit(item, acknowledged[key], now)
+            elif key not in acknowledged:
+                person.skip(item, now=now)
+                skipped.add(key)
+        judgments = stored(database, campaign)
+        assert {(row.name, row.translation): decode_answers(row.answers) for row in judgments} == acknowledged
+
+    # Whatever happened, each item ends at its target, or with everyone who did not skip it.
+    for person in people * 2:
+        person.judge_all(now=now + 3_600)
+    assert {person.next(now + 3_600).status for person in people} == {"done"}
+    counted = Counter(row.translation for row in stored(database, campaign) if row.standing == "counted")
+    refusals = Counter(translation for _, translation in skipped - acknowledged.keys())
+    for translation in (f"{system} {number}" for system in ("alpha", "beta") for number in (1, 2, 3)):
+        assert counted[translation] == min(target, len(people) - refusals[translation])
+    assert status_of(database, campaign.name).finished
