@@ -107,7 +107,11 @@ def _linked_annotators(connection: Connection, campaign: Campaign) -> set[int]:
 def _annotators(connection: Connection, campaign: Campaign, linked: set[int]) -> dict[str, AnnotatorStatus]:
     ours = t.annotator.c.campaign_id == campaign.id
     by = t.judgment.c["annotator_id", "standing", "origin"]
-    judged = select(*by, func.count()).join(t.item).where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES)
+    judged = (
+        select(by[0], by[1], by[2], func.count())
+        .join(t.item)
+        .where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES)
+    )
     counts: Counter[tuple[int, str]] = Counter()
     for annotator, standing, origin, number in connection.execute(
         judged.where(t.judgment.c.showing == 0).group_by(*by)

@@ -10,7 +10,7 @@ from mteval.dispatch.steps import PastItems, Receipt, Skip, Step, Submission
 from mteval.web.access import allow, caller
 from mteval.web.context import database
 
-blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", security=[{"token": []}])
+blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", abp_security=[{"token": []}])
 
 
 class Next(RootModel[Step]):
