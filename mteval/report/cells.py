@@ -1,0 +1,60 @@
+"""Figures as text, the same in every renderer."""
+
+from collections.abc import Iterable
+
+from mteval.report.document import Cell, Column, Table, Text
+from mteval.stats.estimate import Estimate
+from mteval.stats.ranks import PLACES
+
+NOTHING = "–"
+
+
+def format_number(value: float, digits: int) -> str:
+    return f"{value:z,.{digits}f}"
+
+
+def format_estimate(estimate: Estimate, digits: int) -> str:
+    if estimate.value is None:
+        return NOTHING
+    value = format_number(estimate.value, digits)
+    if estimate.low is None or estimate.high is None:
+        return value
+    return f"{value} [{format_number(estimate.low, digits)}, {format_number(estimate.high, digits)}]"
+
+
+def format_p(p_value: float) -> str:
+    """For a sentence: ``p = 0.083`` or ``p < 0.001``."""
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
+def format_cell(cell: Cell, column: Column) -> str:
+    if cell is None:
+        return NOTHING
+    if isinstance(cell, Estimate):
+        return format_estimate(cell, column.digits)
+    if isinstance(cell, Text):
+        return cell.text
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float):
+        least = 10.0**-column.digits
+        if column.p_value and cell < least:
+            return f"<{format_number(least, column.digits)}"
+        return format_number(cell, column.digits)
+    return f"{cell:,}"
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    """Which columns hold figures, and so are set flush right."""
+    return [
+        not any(isinstance(row[at], str | Text) for row in table.rows) for at in range(len(table.columns))
+    ]
+
+
+def digits_to_tell_apart(values: Iterable[float | None], least: int = 2) -> int:
+    """The fewest decimal places at which different values print differently."""
+    distinct = {round(value, PLACES) for value in values if value is not None}
+    for digits in range(least, PLACES):
+        if len({format_number(value, digits) for value in distinct}) == len(distinct):
+            return digits
+    return PLACES

@@ -1,0 +1,1 @@
+"""Automatic metrics, and whether they tell the same story as people."""

@@ -1,0 +1,79 @@
+"""What was judged, by how many, and what is still missing."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from mteval.errors import plural
+from mteval.report.document import Part, Section
+from mteval.report.study import Study
+
+
+@dataclass(frozen=True)
+class Counts:
+    #: In the sample.
+    segments: int
+    items: int
+    judgments: int
+    annotators: int
+    systems: int
+    test_set_segments: int
+    judged_items: int
+    simulated_judgments: int
+
+
+def count(study: Study) -> Counts:
+    votes = study.votes
+    return Counts(
+        segments=len(votes.segments),
+        items=len(votes.item_ids),
+        judgments=len(votes.item),
+        annotators=len(np.unique(votes.annotator[~votes.automatic])),
+        systems=len(votes.systems),
+        test_set_segments=len(study.corpus.segments),
+        judged_items=len(np.unique(votes.item)),
+        simulated_judgments=int(votes.simulated.sum()),
+    )
+
+
+def overview_part(study: Study, counts: Counts) -> Part:
+    settings, protocol = study.settings, study.votes.protocol
+    summary = (
+        f"{protocol.title or protocol.name}, {settings.source_language} to {settings.target_language}: "
+        f"{plural(counts.systems, 'system')} on {counts.segments:,} of "
+        f"{plural(counts.test_set_segments, 'segment')}, {plural(counts.items, 'item')}, "
+        f"{plural(counts.judgments, 'judgment')} by {plural(counts.annotators, 'annotator')}."
+    )
+    return Part(
+        Section("overview", study.name, findings=[summary], warnings=_warnings(counts)),
+        {
+            "name": study.name,
+            "protocol": protocol.name,
+            "source_language": settings.source_language,
+            "target_language": settings.target_language,
+            "seed": settings.seed,
+            "simulated": counts.simulated_judgments > 0,
+            "counts": asdict(counts),
+        },
+    )
+
+
+def _warnings(counts: Counts) -> list[str]:
+    warnings = []
+    if counts.simulated_judgments:
+        warnings.append(
+            f"{counts.simulated_judgments:,} of the {plural(counts.judgments, 'judgment')} come from "
+            "simulated annotators. Figures that rest on them say nothing about people."
+        )
+    if not counts.judgments:
+        warnings.append(
+            "There are no judgments yet. Send out links with `mteval invite` and run `mteval serve`, "
+            "or load a table with `mteval import`."
+        )
+    elif counts.judged_items < counts.items:
+        warnings.append(
+            f"The campaign is partly judged: {counts.judged_items:,} of {plural(counts.items, 'item')} so far."
+        )
+    if counts.annotators == 1:
+        warnings.append("The scores are one annotator's opinion. Invite a second to measure agreement.")
+    return warnings

@@ -1,0 +1,1 @@
+"""Which system people prefer, and at what."""

@@ -1,0 +1,142 @@
+"""The ranking in sentences and tables."""
+
+from mteval.errors import listed, plural
+from mteval.report import consensus
+from mteval.report.cells import digits_to_tell_apart, format_estimate
+from mteval.report.document import Column, Section, Table
+from mteval.report.ranking.figures import Ranking, SystemScore
+from mteval.report.study import Study
+from mteval.stats.paired import SIGNIFICANCE, permutation_rounds
+
+
+def ranking_section(study: Study, ranking: Ranking) -> Section:
+    title = "Totals" if study.is_suite else "Ranking"
+    if not any(question.bounds for question in study.votes.protocol.questions):
+        return Section("ranking", title, ["The protocol has only choice questions, which give no score."])
+    if not any(system.segments for system in ranking.systems):
+        return Section("ranking", title, ["No system has a score until its translations are judged."])
+    digits = digits_to_tell_apart(system.score.value for system in ranking.systems)
+    tables = [_scores_table(ranking, digits)]
+    if len(ranking.systems[0].categories) > 1:
+        tables += _category_tables(study, ranking)
+    if ranking.pairs:
+        tables.append(_pairs_table(ranking, digits))
+    return Section(
+        "ranking",
+        title,
+        findings=_findings(study, ranking, digits),
+        warnings=_warnings(ranking),
+        tables=tables,
+        method=_method(ranking),
+    )
+
+
+def _findings(study: Study, ranking: Ranking, digits: int) -> list[str]:
+    if study.is_suite:
+        return [
+            "The share of yes answers describes this suite only: it depends on how many sentences each "
+            "phenomenon has, so it gives no rank. Compare systems by phenomenon."
+        ]
+    best, *others = ranking.ranked
+    score = format_estimate(best.score, digits)
+    if not others:
+        return [f"{best.name} scores {score}. A ranking needs a second judged system."]
+    beaten = {pair.b for pair in ranking.pairs if pair.a == best.name == pair.winner}
+    level = [system.name for system in others if system.name not in beaten]
+    top = [system.name for system in ranking.ranked if system.rank == 1]
+    if len(top) > 1:
+        lead = f"{listed(top)} share the highest score, {best.score.value:.{digits}f}."
+    elif level:
+        lead = f"{best.name} has the highest score, {score}, but is not significantly better than {listed(level)}."
+    else:
+        lead = f"{best.name} is best, with {score}: significantly better than every other ranked system."
+    tested = [pair for pair in ranking.pairs if pair.p_value is not None]
+    found = sum(pair.winner is not None for pair in tested)
+    groups = ranking.ranked[-1].cluster or 1
+    return [
+        lead,
+        f"Significant differences: {found:,} of {plural(len(tested), 'pair')} of systems. "
+        f"The ranked systems form {plural(groups, 'cluster')}.",
+    ]
+
+
+def _warnings(ranking: Ranking) -> list[str]:
+    most = max(system.segments for system in ranking.systems)
+    warnings = [
+        f"{system.name} is judged on {plural(system.segments, 'segment')}, against {most:,} for the "
+        "most-judged system, so it has no rank."
+        for system in ranking.systems
+        if not system.comparable
+    ]
+    if any(pair.segments < most for pair in ranking.pairs):
+        warnings.append(
+            "The systems are not all judged on the same segments. A score is the mean over a system's own; "
+            "each pair is tested on the segments that the two share."
+        )
+    if ranking.ties:
+        warnings.append(
+            f"The annotators split evenly on {plural(ranking.ties, 'answer')}. "
+            "A tie is unresolved, and counts as one half."
+        )
+    return warnings
+
+
+def _range(system: SystemScore) -> str | None:
+    if system.rank_range is None:
+        return None
+    best, worst = system.rank_range
+    return str(best) if best == worst else f"{best}–{worst}"
+
+
+def _scores_table(ranking: Ranking, digits: int) -> Table:
+    columns = [Column("System"), Column("Score", digits), Column("Segments")]
+    if ranking.ranked:
+        columns += [Column("Rank"), Column("Rank range"), Column("Cluster")]
+    rows = [
+        (system.name, system.score, system.segments, system.rank, _range(system), system.cluster)[: len(columns)]
+        for system in ranking.systems
+    ]
+    return Table("systems", "System scores from 0 to 100, with 95% intervals", columns, rows)
+
+
+def _category_tables(study: Study, ranking: Ranking) -> list[Table]:
+    columns = [Column("Category"), *(Column(system.name) for system in ranking.systems)]
+    estimates = {
+        question.id: [system.categories[question.id] for system in ranking.systems]
+        for question in study.votes.protocol.questions
+        if question.bounds
+    }
+    values = [(name, *(each.value for each in row)) for name, row in estimates.items()]
+    intervals = [(name, *row) for name, row in estimates.items()]
+    return [
+        Table("categories", "Category scores", columns, values),
+        Table("category-intervals", "Category scores with 95% intervals", columns, intervals, detail=True),
+    ]
+
+
+def _pairs_table(ranking: Ranking, digits: int) -> Table:
+    return Table(
+        "pairs",
+        "Each pair of systems, on the segments that the two share",
+        [
+            *(Column("A"), Column("B"), Column("A − B", digits), Column("Segments")),
+            *(Column("p", 4, p_value=True), Column("p (Holm)", 4, p_value=True)),
+        ],
+        [(p.a, p.b, p.difference, p.segments, p.raw_p_value, p.p_value) for p in ranking.pairs],
+        detail=len(ranking.pairs) > 6,
+    )
+
+
+def _method(ranking: Ranking) -> str:
+    method = (
+        f"{consensus.METHOD} A sentence's score is the mean of its answers, each put on 0 to 100, and a "
+        "system's score the mean over its judged segments, with a Wilson interval at the effective sample size."
+    )
+    if ranking.pairs:
+        method += (
+            " Systems were compared by two-sided paired permutation tests over segments (up to "
+            f"{permutation_rounds(len(ranking.pairs)):,} rounds), with Holm's correction, at {SIGNIFICANCE}."
+        )
+    if len(ranking.ranked) > 1:
+        method += " Every system of a cluster is significantly better than all those of later clusters."
+    return method

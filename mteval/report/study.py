@@ -1,0 +1,59 @@
+"""All that a report is computed from. Nothing after this reads the database."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sqlalchemy import Connection
+
+from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.corpus import load_corpus
+from mteval.campaigns.settings import Settings
+from mteval.campaigns.votes import Floats, Ints, Votes, load_votes
+from mteval.formats.records import Corpus
+from mteval.protocols.scoring import sentence_scores
+from mteval.report.consensus import consensus_labels
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    settings: Settings
+    votes: Votes
+    corpus: Corpus
+
+    @cached_property
+    def labels(self) -> Floats:
+        """The consensus (items, questions)."""
+        return consensus_labels(self.votes)
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Sentence scores of the consensus (sampled segments, systems), NaN where there is none."""
+        return self.by_system(sentence_scores(self.votes.protocol, self.labels))
+
+    @cached_property
+    def positions(self) -> Ints:
+        """Where each sampled segment stands in the corpus."""
+        position = {segment.id: at for at, segment in enumerate(self.corpus.segments)}
+        return np.array([position[key] for key in self.votes.segments], dtype=np.int64)
+
+    @property
+    def is_suite(self) -> bool:
+        """A yes/no test suite probes phenomena. It samples no text, so its total ranks nothing."""
+        protocol = self.votes.protocol
+        return all(question.type == "yesno" for question in protocol.questions) and (
+            protocol.name == "yesno" or any(segment.phenomenon for segment in self.corpus.segments)
+        )
+
+    def by_system(self, values: Floats) -> Floats:
+        """Spread ``values`` (items, ...) to (sampled segments, systems, ...), NaN where there is no item."""
+        # The -1 of a missing item picks the added row.
+        return np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])[self.votes.item_of]
+
+
+def load_study(connection: Connection, name: str) -> Study:
+    campaign = find_campaign(connection, name)
+    return Study(
+        campaign.name, campaign.settings, load_votes(connection, campaign), load_corpus(connection, campaign)
+    )

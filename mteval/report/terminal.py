@@ -1,0 +1,101 @@
+"""Sections as text for a terminal."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text as RichText
+
+from mteval.report.cells import format_cell, numeric_columns
+from mteval.report.document import Section, Table
+
+DEFAULT_WIDTH = 110
+_GAP = 3
+#: A column of sentences wraps, and asks for no more room than this.
+_WRAPPED = 24
+#: Control characters and direction overrides in users' text would command the terminal.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def render_terminal(
+    sections: Iterable[Section], *, details: bool = False, width: int | None = None, colour: bool = False
+) -> str:
+    """``details`` adds the long tables."""
+    text = io.StringIO()
+    console = Console(file=text, width=width or DEFAULT_WIDTH, force_terminal=colour, force_jupyter=False)
+    hidden = 0
+    for section in sections:
+        _print_section(console, section, details, "=")
+        hidden += sum(table.detail and not details for each in section.walk() for table in each.tables)
+    if hidden:
+        console.print(_plain(f"--details shows more tables ({hidden}).", "dim"))
+    return "\n".join(line.rstrip(" ") for line in text.getvalue().rstrip().split("\n"))
+
+
+def _plain(text: str, style: str = "") -> RichText:
+    return RichText(_UNSAFE.sub(" ", text), style)
+
+
+def _print_section(console: Console, section: Section, details: bool, underline: str) -> None:
+    console.print(_plain(section.title, "bold"))
+    console.print(_plain(underline * min(cell_len(section.title), console.width), "dim"))
+    for finding in section.findings:
+        console.print(_plain(finding))
+    for warning in section.warnings:
+        console.print(_plain(f"Note: {warning}", "yellow"))
+    console.print()
+    for table in section.tables:
+        if table.rows and (details or not table.detail):
+            console.print(_plain(table.caption, "italic"))
+            for piece in _pieces(table, console.width):
+                console.print(piece)
+                console.print()
+    for subsection in section.subsections:
+        _print_section(console, subsection, details, "-")
+    if section.method:
+        console.print(_plain(f"Method: {section.method}", "dim"))
+        console.print()
+
+
+def _pieces(table: Table, width: int) -> Iterator[RichTable]:
+    """The table, in several pieces that repeat its first column if it is too wide. No figure is cut."""
+    numeric = numeric_columns(table)
+    cells = [[format_cell(*each) for each in zip(row, table.columns, strict=True)] for row in table.rows]
+    needs = []
+    for at, column in enumerate(table.columns):
+        longest = max(cell_len(row[at]) for row in cells)
+        heading = max(map(cell_len, column.title.split()), default=0)
+        needs.append(max(heading, longest if numeric[at] else min(longest, _WRAPPED)))
+    groups = [[0]]
+    for at in range(1, len(needs)):
+        if len(groups[-1]) > 1 and sum(needs[each] + _GAP for each in groups[-1]) + needs[at] > width:
+            groups.append([0])
+        groups[-1].append(at)
+    for group in groups:
+        piece = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        widths = _share_room([needs[at] for at in group], [_fullest(table, cells, at) for at in group], width)
+        for at, room in zip(group, widths, strict=True):
+            title = _plain(table.columns[at].title)
+            piece.add_column(title, justify="right" if numeric[at] else "left", overflow="fold", width=room)
+        for row in cells:
+            piece.add_row(*(_plain(row[at]) for at in group))
+        yield piece
+
+
+def _fullest(table: Table, cells: list[list[str]], at: int) -> int:
+    return max(cell_len(table.columns[at].title), *(cell_len(row[at]) for row in cells))
+
+
+def _share_room(needs: list[int], wants: list[int], width: int) -> list[int]:
+    """Each column gets what it needs, and what is left goes evenly to those that want more."""
+    widths, spare = list(needs), max(0, width - sum(needs) - _GAP * (len(needs) - 1))
+    order = sorted(range(len(needs)), key=lambda at: wants[at] - needs[at])
+    for done, at in enumerate(order):
+        more = min(wants[at] - needs[at], spare // (len(order) - done))
+        widths[at] += more
+        spare -= more
+    return widths

@@ -1,0 +1,109 @@
+"""Tests and intervals that permute or resample whole segments, the same way for every system."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from statsmodels.stats.multitest import multipletests
+
+from mteval.stats.estimate import Estimate
+
+Floats = NDArray[np.float64]
+#: Turns statistics summed over segments (..., k) into corpus scores (...).
+CorpusScore = Callable[[Floats], Floats]
+
+SIGNIFICANCE = 0.05
+BOOTSTRAP_ROUNDS = 1_000
+_CELLS_AT_ONCE = 2_000_000
+#: Differences that are equal on paper may differ in their last bits.
+_TOLERANCE = 1e-9
+
+
+def permutation_rounds(pairs: int) -> int:
+    """Enough rounds that the smallest p-value is still at most 0.01 after correction for ``pairs`` tests."""
+    return max(10_000, 100 * pairs)
+
+
+def _blocks(rounds: int, width: int) -> Iterator[range]:
+    size = max(1, _CELLS_AT_ONCE // max(width, 1))
+    return (range(start, min(start + size, rounds)) for start in range(0, rounds, size))
+
+
+def _p_values(count_extreme: Callable[[Floats], Floats], segments: int, pairs: int, seed: int) -> Floats:
+    """``count_extreme`` takes swaps (rounds, segments) of 0 and 1. Every swap is tried if there are few."""
+    rounds, rng = permutation_rounds(pairs), np.random.default_rng(seed)
+    exact = 2**segments <= rounds
+    extreme = np.zeros(pairs)
+    for block in _blocks(2**segments if exact else rounds, max(segments, pairs)):
+        if exact:
+            swaps = (np.array(block)[:, None] >> np.arange(segments)) & 1
+        else:
+            random_bytes = rng.integers(0, 256, (len(block), -(-segments // 8)), dtype=np.uint8)
+            swaps = np.unpackbits(random_bytes, axis=1, count=segments).astype(np.int64)
+        extreme += count_extreme(swaps.astype(float))
+    return extreme / 2**segments if exact else (extreme + 1) / (rounds + 1)
+
+
+def mean_p_values(differences: Floats, seed: int) -> Floats:
+    """Two-sided paired permutation tests, one for each column of ``differences`` (segments, pairs).
+
+    NaN marks a segment that a pair does not share. A pair that shares none gets NaN.
+    """
+    known = np.nan_to_num(differences)
+    known = known[(np.abs(known) > _TOLERANCE).any(axis=1)]
+    observed = known.sum(axis=0)
+
+    def count_extreme(swaps: Floats) -> Floats:
+        counts: Floats = (np.abs(observed - 2 * (swaps @ known)) >= np.abs(observed) - 1e-7).sum(axis=0)
+        return counts
+
+    p_values = _p_values(count_extreme, len(known), differences.shape[1], seed)
+    return np.where(np.isnan(differences).all(axis=0), np.nan, p_values)
+
+
+def corpus_p_values(
+    statistics: Floats, score: CorpusScore, pairs: Sequence[tuple[int, int]], seed: int
+) -> Floats:
+    """Two-sided paired permutation tests of a corpus score, from ``statistics`` (segments, systems, k).
+
+    A swap that ties the observed difference counts as extreme, so identical systems get p = 1.
+    """
+    if not pairs:
+        return np.zeros(0)
+    totals = statistics.sum(axis=0)
+    scores = score(totals)
+    differing = statistics[(statistics != statistics[:, :1]).any(axis=(1, 2))]
+    flat = differing.reshape(len(differing), totals.size)
+
+    def count_extreme(swaps: Floats) -> Floats:
+        # One product serves every pair: what a system gives away does not depend on its partner.
+        given = np.ascontiguousarray((swaps @ flat).reshape(len(swaps), *totals.shape).swapaxes(0, 1))
+        counts = np.zeros(len(pairs))
+        for number, (a, b) in enumerate(pairs):
+            moved = given[b] - given[a]
+            gaps = np.abs(score(totals[a] + moved) - score(totals[b] - moved))
+            counts[number] = (gaps >= abs(scores[a] - scores[b]) - _TOLERANCE).sum()
+        return counts
+
+    return _p_values(count_extreme, len(differing), len(pairs), seed)
+
+
+def corpus_estimates(statistics: Floats, score: CorpusScore, seed: int) -> list[Estimate]:
+    """Each system's corpus score from ``statistics`` (segments, systems, k), with a percentile bootstrap."""
+    segments, totals = len(statistics), statistics.sum(axis=0)
+    if segments < 2:
+        return [Estimate(float(value), reason="An interval needs at least two segments.") for value in score(totals)]
+    rng, flat, draws = np.random.default_rng(seed), statistics.reshape(segments, -1), []
+    for block in _blocks(BOOTSTRAP_ROUNDS, segments):
+        weights = [np.bincount(rng.integers(0, segments, segments), minlength=segments) for _ in block]
+        draws.append(score((np.array(weights, dtype=float) @ flat).reshape(len(block), *totals.shape)))
+    lows, highs = np.quantile(np.concatenate(draws), [0.025, 0.975], axis=0)
+    return [Estimate.within(*figures) for figures in zip(score(totals), lows, highs, strict=True)]
+
+
+def holm(p_values: Floats) -> Floats:
+    """Holm's correction. NaN is no test, and stays NaN."""
+    corrected, tested = p_values.copy(), ~np.isnan(p_values)
+    if tested.any():
+        corrected[tested] = multipletests(p_values[tested], method="holm")[1]
+    return corrected
