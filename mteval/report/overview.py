@@ -72,7 +72,7 @@ def _warnings(counts: Counts) -> list[str]:
         )
     elif counts.judged_items < counts.items:
         warnings.append(
-            f"The campaign is partly judged: {counts.judged_items:,} of {plural(counts.items, 'item')} so far."
+            f"The campaign is partly judged: {counts.judged_items:,} of {plural(counts.items, 'item')}."
         )
     if counts.annotators == 1:
         warnings.append("The scores are one annotator's opinion. Invite a second to measure agreement.")

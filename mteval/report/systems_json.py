@@ -40,7 +40,8 @@ def _system(system: SystemScore, metrics: Sequence[MetricFigures]) -> dict[str, 
         **{name: test_set[name].value if name in test_set else None for name in _STANDARD},
         **{f"{name}_sample": sample[name].value if name in sample else None for name in _STANDARD},
         "metrics": {
-            name: {"test_set": test_set[name].to_json(), "sample": sample[name].to_json()} for name in test_set
+            name: {"test_set": test_set[name].to_json(), "sample": sample[name].to_json()}
+            for name in test_set
         },
     }
 
@@ -60,5 +61,6 @@ def _pair(pair: Pair, metrics: Sequence[MetricFigures]) -> dict[str, Any]:
 
 def _correlation(correlation: Correlation) -> dict[str, Any]:
     return asdict(
-        correlation, dict_factory=lambda fields: {key: value for key, value in fields if value or key != "reason"}
+        correlation,
+        dict_factory=lambda fields: {key: value for key, value in fields if value or key != "reason"},
     )

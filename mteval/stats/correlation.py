@@ -43,14 +43,18 @@ def correlate(first: Floats, second: Floats, seed: int) -> Correlation:
     a, b = np.triu_indices(n, 1)
     accuracy = float((np.sign(x[a] - x[b]) == np.sign(y[a] - y[b])).mean()) if n > 1 else None
     if n < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
-        reason = "A correlation needs at least three judged systems." if n < 3 else "The systems all score the same."
+        reason = (
+            "A correlation needs at least three judged systems."
+            if n < 3
+            else "The systems all score the same."
+        )
         undefined = Coefficient(None, reason=reason)
         return Correlation(n, undefined, undefined, undefined, accuracy)
     orders, x_ranks, y_ranks = _orders(n, seed), stats.rankdata(x), stats.rankdata(y)
     return Correlation(
         n,
         _tested(stats.pearsonr(_standard(x), _standard(y)).statistic, _standard(y)[orders] @ _standard(x)),
-        _tested(stats.spearmanr(x, y).statistic, _standard(y_ranks)[orders] @ _standard(x_ranks)),
+        _tested(stats.pearsonr(x_ranks, y_ranks).statistic, _standard(y_ranks)[orders] @ _standard(x_ranks)),
         _tested(stats.kendalltau(x, y).statistic, _concordance(x, y[orders])),
         accuracy,
     )
@@ -68,7 +72,8 @@ def _orders(n: int, seed: int) -> NDArray[np.int64]:
 
 def _standard(values: Floats) -> Floats:
     centred = values - values.mean()
-    return centred / float(np.linalg.norm(centred))
+    standard: Floats = centred / np.linalg.norm(centred)
+    return standard
 
 
 def _concordance(x: Floats, ys: Floats) -> Floats:

@@ -53,7 +53,7 @@ def bleu(target_language: str) -> TextMetric:
         scorer = BLEU(tokenize=_TOKENIZERS.get(language, "13a"))
     except (ImportError, RuntimeError):
         raise InputError(
-            f'BLEU for the target language "{target_language}" needs the tokenizer in the "{language}" extra. '
+            f'BLEU for "{target_language}" needs the tokenizer in the "{language}" extra. '
             f'In mteval\'s folder, run: pip install ".[{language}]"'
         ) from None
     return TextMetric("bleu", "BLEU", scorer, bleu_score)

@@ -92,7 +92,10 @@ def corpus_estimates(statistics: Floats, score: CorpusScore, seed: int) -> list[
     """Each system's corpus score from ``statistics`` (segments, systems, k), with a percentile bootstrap."""
     segments, totals = len(statistics), statistics.sum(axis=0)
     if segments < 2:
-        return [Estimate(float(value), reason="An interval needs at least two segments.") for value in score(totals)]
+        return [
+            Estimate(float(value), reason="An interval needs at least two segments.")
+            for value in score(totals)
+        ]
     rng, flat, draws = np.random.default_rng(seed), statistics.reshape(segments, -1), []
     for block in _blocks(BOOTSTRAP_ROUNDS, segments):
         weights = [np.bincount(rng.integers(0, segments, segments), minlength=segments) for _ in block]

@@ -36,7 +36,9 @@ def measure_metrics(study: Study, ranking: Ranking) -> tuple[MetricFigures, ...]
     segments = study.corpus.segments
     if not any(text.strip() for segment in segments for text in segment.references):
         return ()
-    return tuple(_measure(study, ranking, metric) for metric in (bleu(study.settings.target_language), chrf()))
+    return tuple(
+        _measure(study, ranking, metric) for metric in (bleu(study.settings.target_language), chrf())
+    )
 
 
 def segment_statistics(metric: TextMetric, corpus: Corpus) -> Floats:

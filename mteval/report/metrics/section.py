@@ -23,7 +23,9 @@ def metrics_section(study: Study, ranking: Ranking, metrics: Sequence[MetricFigu
         advice = "For BLEU and chrF, name them under `references` in the campaign file."
         return Section("metrics", _TITLE, [f"{NO_REFERENCES} {advice}"])
     tables = [_scores_table(ranking, metrics, sample=False)]
-    if any(each.sample != each.test_set for each in metrics) and any(each.segments for each in ranking.systems):
+    if any(each.sample != each.test_set for each in metrics) and any(
+        each.segments for each in ranking.systems
+    ):
         tables.append(_scores_table(ranking, metrics, sample=True))
     if any(metric.correlation.pairwise_accuracy is not None for metric in metrics):
         tables.append(_correlation_table(metrics))
@@ -68,18 +70,23 @@ def _warnings(study: Study, metric: MetricFigures) -> list[str]:
     warnings, segments = [], study.corpus.segments
     if 3 <= metric.correlation.systems <= EXACT_UP_TO:
         warnings.append(
-            f"A correlation over {metric.correlation.systems} systems is weak evidence: one system can change "
-            "it greatly." + (" With so few, no rank correlation is significant." * (metric.correlation.systems < 5))
+            f"A correlation over {metric.correlation.systems} systems is weak evidence: "
+            "one system can change it greatly."
+            + (" With so few, no rank correlation is significant." * (metric.correlation.systems < 5))
         )
     if absent := len(segments) - metric.segments:
         warnings.append(f"Left out of the metrics, for want of a reference: {plural(absent, 'segment')}.")
-    if blank := sum(bool(s.references and s.source.strip()) and not "".join(s.references).strip() for s in segments):
+    if blank := sum(
+        bool(s.references and s.source.strip()) and not "".join(s.references).strip() for s in segments
+    ):
         warnings.append(
-            f"The reference is empty for {plural(blank, 'segment')}. As in sacrebleu, nothing can match there, "
-            "which lowers BLEU."
+            f"The reference is empty for {plural(blank, 'segment')}. As in sacrebleu, nothing can match "
+            "there, which lowers BLEU."
         )
     if primary_language(study.settings.target_language) in _WITHOUT_SPACES:
-        warnings.append("BLEU splits words at spaces, which the target language does not write. Rely on chrF.")
+        warnings.append(
+            "BLEU splits words at spaces, which the target language does not write. Rely on chrF."
+        )
     if study.is_suite and metric.correlation.pairwise_accuracy is not None:
         warnings.append("A suite's total is descriptive, and so is any comparison of a metric with it.")
     return warnings
@@ -106,7 +113,9 @@ def _correlation_table(metrics: Sequence[MetricFigures]) -> Table:
     rows = []
     for metric in metrics:
         c = metric.correlation
-        figures = [figure for each in (c.pearson, c.spearman, c.kendall) for figure in (each.value, each.p_value)]
+        figures = [
+            figure for each in (c.pearson, c.spearman, c.kendall) for figure in (each.value, each.p_value)
+        ]
         rows.append((metric.title, *figures, c.pairwise_accuracy))
     caption = "Correlation with the human score over systems, on the judged sample"
     return Table("correlation", caption, [*columns, Column("Pairwise accuracy", 3)], rows)

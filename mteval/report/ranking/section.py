@@ -3,7 +3,7 @@
 from mteval.errors import listed, plural
 from mteval.report import consensus
 from mteval.report.cells import digits_to_tell_apart, format_estimate
-from mteval.report.document import Column, Section, Table
+from mteval.report.document import Cell, Column, Section, Table
 from mteval.report.ranking.figures import Ranking, SystemScore
 from mteval.report.study import Study
 from mteval.stats.paired import SIGNIFICANCE, permutation_rounds
@@ -47,7 +47,7 @@ def _findings(study: Study, ranking: Ranking, digits: int) -> list[str]:
     if len(top) > 1:
         lead = f"{listed(top)} share the highest score, {best.score.value:.{digits}f}."
     elif level:
-        lead = f"{best.name} has the highest score, {score}, but is not significantly better than {listed(level)}."
+        lead = f"{best.name} leads with {score}, but is not significantly better than {listed(level)}."
     else:
         lead = f"{best.name} is best, with {score}: significantly better than every other ranked system."
     tested = [pair for pair in ranking.pairs if pair.p_value is not None]
@@ -93,7 +93,9 @@ def _scores_table(ranking: Ranking, digits: int) -> Table:
     if ranking.ranked:
         columns += [Column("Rank"), Column("Rank range"), Column("Cluster")]
     rows = [
-        (system.name, system.score, system.segments, system.rank, _range(system), system.cluster)[: len(columns)]
+        (system.name, system.score, system.segments, system.rank, _range(system), system.cluster)[
+            : len(columns)
+        ]
         for system in ranking.systems
     ]
     return Table("systems", "System scores from 0 to 100, with 95% intervals", columns, rows)
@@ -106,8 +108,10 @@ def _category_tables(study: Study, ranking: Ranking) -> list[Table]:
         for question in study.votes.protocol.questions
         if question.bounds
     }
-    values = [(name, *(each.value for each in row)) for name, row in estimates.items()]
-    intervals = [(name, *row) for name, row in estimates.items()]
+    values: list[tuple[Cell, ...]] = [
+        (name, *(each.value for each in row)) for name, row in estimates.items()
+    ]
+    intervals: list[tuple[Cell, ...]] = [(name, *row) for name, row in estimates.items()]
     return [
         Table("categories", "Category scores", columns, values),
         Table("category-intervals", "Category scores with 95% intervals", columns, intervals, detail=True),
@@ -130,7 +134,8 @@ def _pairs_table(ranking: Ranking, digits: int) -> Table:
 def _method(ranking: Ranking) -> str:
     method = (
         f"{consensus.METHOD} A sentence's score is the mean of its answers, each put on 0 to 100, and a "
-        "system's score the mean over its judged segments, with a Wilson interval at the effective sample size."
+        "system's score the mean over its judged segments, with a Wilson interval at the effective "
+        "sample size."
     )
     if ranking.pairs:
         method += (

@@ -1,0 +1,66 @@
+import pytest
+
+from mteval.protocols.model import Protocol, Question
+from tests.support.campaigns import CLEAN, flawed, make_campaign
+from tests.support.reports import import_rows, report_of
+
+#: The flaws of the ten sentences in Table 1 of Park, Jang and Kim (2021).
+TABLE_1 = [
+    "",
+    "",
+    "vocabulary spelling structure",
+    "vocabulary missing",
+    "spelling",
+    "vocabulary",
+    "vocabulary missing",
+    "added",
+    "vocabulary",
+    "vocabulary missing",
+]
+
+
+def test_park_2021_table_1(database, tmp_path):
+    make_campaign(database, segments=10, systems=["model"])
+    rows = [(n, "model", "ann", flawed(*flaws.split())) for n, flaws in enumerate(TABLE_1, 1)]
+    import_rows(database, tmp_path, rows)
+    system = report_of(database).to_json()["systems"]["model"]
+    assert round(system["score"]["value"], 2) == 85.56
+    assert list(system["categories"].values()) == [100, 40, 100, 80, 70, 90, 100, 100, 90]
+
+
+def test_tests_are_corrected_and_equal_systems_share_a_rank(sqlite, tmp_path):
+    make_campaign(sqlite, segments=8, systems=["poor", "good", "twin"])
+    answers = {"poor": flawed("tense"), "good": CLEAN, "twin": CLEAN}
+    import_rows(sqlite, tmp_path, [(n, name, "ann", answers[name]) for n in range(1, 9) for name in answers])
+    found = report_of(sqlite).to_json()
+    assert [(name, s["rank"], s["rank_range"], s["cluster"]) for name, s in found["systems"].items()] == [
+        ("good", 1, [1, 2], 1),
+        ("twin", 1, [1, 2], 1),
+        ("poor", 3, [3, 3], 2),
+    ]
+    assert [(p["a"], p["b"], p["raw_p_value"], p["p_value"]) for p in found["pairs"]] == [
+        ("good", "twin", 1, 1),
+        ("good", "poor", 2 / 256, 6 / 256),
+        ("twin", "poor", 2 / 256, 6 / 256),
+    ]
+
+
+def test_a_barely_judged_system_has_no_rank_and_is_tested_on_shared_segments(sqlite, tmp_path):
+    make_campaign(sqlite, segments=10)
+    rows = [(n, "alpha", "ann", CLEAN if n <= 2 else flawed("tense")) for n in range(1, 11)]
+    import_rows(sqlite, tmp_path, [*rows, (1, "beta", "ann", CLEAN), (2, "beta", "ann", CLEAN)])
+    found = report_of(sqlite).to_json()
+    beta, pair = found["systems"]["beta"], found["pairs"][0]
+    assert (beta["score"]["value"], beta["segments"], beta["rank"]) == (100, 2, None)
+    assert found["systems"]["alpha"]["score"]["value"] == pytest.approx(100 - 80 / 9)
+    assert (pair["segments"], pair["difference"]["value"], pair["p_value"]) == (2, 0, 1)
+    assert any("beta is judged on 2 segments" in warning for warning in found["warnings"])
+    assert any("segments that the two share" in warning for warning in found["warnings"])
+
+
+def test_a_suites_total_has_no_rank(sqlite, tmp_path):
+    protocol = Protocol(name="yesno", questions=[Question(id="answer", type="yesno", text="Is it right?")])
+    make_campaign(sqlite, segments=1, protocol=protocol)
+    import_rows(sqlite, tmp_path, [(1, "alpha", "ann", {"answer": 1}), (1, "beta", "ann", {"answer": 0})])
+    systems = report_of(sqlite).ranking.systems
+    assert [(system.score.value, system.rank) for system in systems] == [(100, None), (0, None)]

@@ -1,0 +1,27 @@
+from mteval.report.cells import digits_to_tell_apart, format_cell
+from mteval.report.document import Column, Section, Table
+from mteval.report.terminal import render_terminal
+
+
+def test_users_text_is_neither_markup_nor_a_terminal_command():
+    name = "[red]a[/red] :smile: \x1b[2J"
+    text = render_terminal([Section("s", name, [name], tables=[Table("t", name, [Column(name)], [[name]])])])
+    assert text.count("[red]a[/red] :smile:") == 5
+    assert "\x1b" not in text
+
+
+def test_a_wide_table_is_split_and_loses_no_figure():
+    columns = [Column("Category"), *(Column(f"system{n}") for n in range(20))]
+    table = Table("t", "Wide", columns, [["tense", *(n + 0.25 for n in range(20))]])
+    text = render_terminal([Section("s", "S", tables=[table])], width=50)
+    assert [word for word in text.split() if word.endswith(".25")] == [f"{n}.25" for n in range(20)]
+    assert max(map(len, text.split("\n"))) <= 50
+
+
+def test_different_scores_never_print_the_same():
+    assert digits_to_tell_apart([85.561, 85.564, None]) == 3
+    assert digits_to_tell_apart([0.1 + 0.2, 0.3]) == 2
+
+
+def test_a_tiny_p_value_is_not_shown_as_zero():
+    assert format_cell(0.00004, Column("p", 3, p_value=True)) == "<0.001"

@@ -1,0 +1,13 @@
+import numpy as np
+
+from mteval.stats.ranks import clusters, rank_ranges, ranks
+
+
+def test_scores_equal_on_paper_share_a_rank():
+    assert ranks(np.array([0.1 + 0.2, 0.3, 0.9, 0.1])).tolist() == [2, 2, 1, 4]
+
+
+def test_a_cluster_ends_only_where_all_above_beat_all_below():
+    beats = np.array([[0, 0, 1, 1], [0, 0, 0, 1], [0, 0, 0, 1], [0, 0, 0, 0]], dtype=bool)
+    assert clusters(beats) == [1, 1, 1, 2]
+    assert rank_ranges(beats) == [(1, 2), (1, 3), (2, 3), (4, 4)]
