@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 import shlex
 import signal
@@ -77,3 +78,9 @@ def test_listed_flaws_name_real_outputs_and_cover_every_category():
         outputs = (SENTENCES / "systems" / f"{row['system']}.txt").read_text("utf-8").split("\n")
         assert outputs[int(row["segment"]) - 1] != references[int(row["segment"]) - 1]
     assert {flaw for row in rows for flaw in row["flaws"].split()} == set(GAE.ids)
+
+
+def test_bleu_puts_last_the_system_that_the_judgments_put_first(prepared, cli):
+    systems = json.loads(cli("report", CAMPAIGN, "--db", prepared, "--json").stdout)["systems"]
+    assert max(systems, key=lambda name: systems[name]["score"]["value"]) == "paraphrasing"
+    assert min(systems, key=lambda name: systems[name]["bleu"]) == "paraphrasing"
