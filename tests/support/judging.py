@@ -5,6 +5,13 @@ from playwright.sync_api import expect
 from mteval.campaigns.people import invite
 from mteval.protocols.model import Protocol
 
+_IDLE = """async () => {
+    for (const end = performance.now() + 20000; document.body.ariaBusy === "true"; ) {
+        if (performance.now() > end) throw new Error("The page is still waiting for the server.");
+        await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+}"""
+
 
 def protocol_of(*questions):
     """Each question is a dict, whose text is its id unless it says otherwise."""
@@ -22,7 +29,7 @@ class Desk:
         expect(page.locator("#guidelines")).to_be_visible()
 
     def settle(self):
-        expect(self.page.locator("body")).not_to_have_attribute("aria-busy", "true")
+        self.page.evaluate(_IDLE)
         return self
 
     def press(self, *keys):

@@ -1,7 +1,7 @@
 // The texts of an item. They only ever go into textContent, so markup in them stays text.
 
 const element = (id) => document.getElementById(id);
-const SMALLEST_SIZE = 3;
+const SMALLEST_SIZE = 4;
 
 function paragraph(text) {
   return Object.assign(document.createElement("p"), { textContent: text });

@@ -3,6 +3,7 @@
 import { listenForKeys } from "../keys.js";
 import { get, post, Refusal } from "./api.js";
 import * as editor from "./editor.js";
+import { fitTexts } from "./item.js";
 import { sendJudgment, sendSkip, sendUnsent, unsent } from "./outbox.js";
 import { answerByKey, askForMissing, instant, whenInstantAnswer } from "./questions.js";
 import { currentScreen, describe, remark, showProgress, showRest, showScreen } from "./screens.js";
@@ -69,7 +70,7 @@ function show(reply) {
 
 // A tab that nobody looks at takes no work.
 function checkLater() {
-  const check = () => (document.hidden || currentScreen() !== "rest" ? checkLater() : exchange(advance));
+  const check = () => (busy || document.hidden || currentScreen() !== "rest" ? checkLater() : exchange(advance));
   waitTimer = setTimeout(check, Math.min(Math.max(latest.retry_after, 1), 30) * 1000);
 }
 
@@ -128,8 +129,9 @@ function openGuidelines() {
 
 async function closeGuidelines() {
   keep("guidelines read", true);
-  if (behindGuidelines) showScreen(behindGuidelines);
-  else await resume();
+  if (!behindGuidelines) return resume();
+  showScreen(behindGuidelines);
+  fitTexts();
 }
 
 const actions = {
