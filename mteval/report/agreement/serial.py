@@ -4,7 +4,6 @@ from typing import Any
 
 from mteval.report.agreement.figures import Agreement
 from mteval.stats.agreement.coefficients import Coefficients
-from mteval.stats.estimate import Estimate
 
 
 def agreement_json(agreement: Agreement) -> dict[str, Any]:
@@ -17,21 +16,16 @@ def agreement_json(agreement: Agreement) -> dict[str, Any]:
 
 
 def _alpha(figures: Coefficients) -> dict[str, Any]:
-    return {"level": figures.level, "items": figures.items, "alpha": _estimate(figures.alpha)}
+    return {"level": figures.level, "items": figures.items, "alpha": figures.alpha.to_json()}
 
 
 def _question(figures: Coefficients) -> dict[str, Any]:
     optional = {"flaw_rate": figures.marked_rate, "flaw_agreement": figures.marked_agreement}
     return {
         "observed": figures.observed.value,
-        "observed_estimate": _estimate(figures.observed),
+        "observed_estimate": figures.observed.to_json(),
         **_alpha(figures),
-        "fleiss_kappa": _estimate(figures.fleiss_kappa),
-        "ac1": _estimate(figures.ac1),
-        **{key: _estimate(estimate) for key, estimate in optional.items() if estimate},
+        "fleiss_kappa": figures.fleiss_kappa.to_json(),
+        "ac1": figures.ac1.to_json(),
+        **{key: estimate.to_json() for key, estimate in optional.items() if estimate},
     }
-
-
-def _estimate(estimate: Estimate) -> dict[str, Any]:
-    reason = {"reason": estimate.reason} if estimate.reason else {}
-    return {"value": estimate.value, "low": estimate.low, "high": estimate.high, **reason}

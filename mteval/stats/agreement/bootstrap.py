@@ -77,7 +77,7 @@ def resample(source: Population, statistics: Sequence[Statistic], seed: int) -> 
     draws: list[list[Floats]] = [[] for _ in statistics]
     for weights in gamma_weights(source.mass, max(part.shape[0] for part in sums), seed):
         for statistic, part, drawn in zip(statistics, sums, draws, strict=True):
-            drawn.append(evaluate(statistic, (part @ weights.T).T))
+            drawn.append(evaluate(statistic, np.asarray(part @ weights.T).T))
     return [np.concatenate(drawn) for drawn in draws]
 
 

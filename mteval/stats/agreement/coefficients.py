@@ -67,7 +67,7 @@ def why_undefined(tally: Tally) -> str | None:
 
 def sample_figures(tally: Tally, statistic: Statistic) -> Floats:
     """(figures,): the statistic on the sample as it is."""
-    totals = statistic.columns(tally.patterns).T @ tally.frequencies
+    totals = np.asarray(statistic.columns(tally.patterns).T @ tally.frequencies)
     return evaluate(statistic, totals[np.newaxis]).ravel()
 
 

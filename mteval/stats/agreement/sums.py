@@ -58,7 +58,8 @@ class IntervalAlpha:
 
     def columns(self, patterns: "csr_array[np.float64]") -> "csr_array[np.float64]":
         paired = _scaled(patterns, _sizes(patterns) >= 2)
-        sizes, first, second = _sizes(paired), paired @ self.positions, paired @ self.positions**2
+        sizes = _sizes(paired)
+        first, second = np.asarray(paired @ self.positions), np.asarray(paired @ self.positions**2)
         return _join(np.maximum(sizes * second - first**2, 0) * _per_other(sizes), sizes, first, second)
 
     def evaluate(self, totals: Floats) -> Floats:
@@ -127,7 +128,7 @@ def _alpha(within: Floats, overall: Floats, labels: float) -> Floats:
 
 
 def _midranks(counts: Floats) -> Floats:
-    return counts.cumsum(axis=-1) - counts / 2
+    return np.asarray(counts.cumsum(axis=-1) - counts / 2)
 
 
 def _sizes(patterns: "csr_array[np.float64]") -> Floats:
