@@ -1,0 +1,8 @@
+"""What a campaign with a crowd keeps."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Adjudicators' rulings."""

@@ -1,0 +1,1 @@
+"""What a test suite's campaign keeps besides its segments."""
