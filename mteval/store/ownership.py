@@ -1,0 +1,45 @@
+"""One campaign's rows in every table, found by following the foreign keys."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Table, select
+
+from mteval.store import tables as t
+from mteval.store.bulk import chunks, insert_many, insert_with_ids
+
+Rows = Iterable[dict[str, Any]]
+
+
+def campaign_tables() -> list[Table]:
+    """Parents before children. Tables of link secrets are left out: those belong to an installation."""
+    return [table for table in t.metadata.sorted_tables if "hash" not in table.c]
+
+
+def rows_of(connection: Connection, table: Table, campaign_id: int) -> Iterator[dict[str, Any]]:
+    query = select(table).where(_belongs(table, campaign_id)).order_by(*table.primary_key)
+    return map(dict, connection.execute(query, execution_options={"yield_per": 10_000}).mappings())
+
+
+def insert_campaign(connection: Connection, rows: Callable[[Table], Rows]) -> None:
+    """Insert one campaign's rows under new ids, which keep the order of the old."""
+    tables = campaign_tables()
+    parents = {key.column.table for table in tables for key in table.foreign_keys}
+    new_ids: dict[Table, dict[int | None, int | None]] = {table: {None: None} for table in parents}
+    for table in tables:
+        keys = {key.parent.name: new_ids[key.column.table] for key in table.foreign_keys}
+        for chunk in chunks(rows(table)):
+            old_ids = [row.pop("id", None) for row in chunk]
+            moved = [row | {name: ids[row[name]] for name, ids in keys.items()} for row in chunk]
+            if table in parents:
+                new_ids[table].update(zip(old_ids, insert_with_ids(connection, table, moved), strict=True))
+            else:
+                insert_many(connection, table, moved)
+
+
+def _belongs(table: Table, campaign_id: int) -> ColumnElement[bool]:
+    if table is t.campaign:
+        return table.c.id == campaign_id
+    required = (key for key in table.foreign_keys if not key.parent.nullable)
+    nearest = min(required, key=lambda key: t.metadata.sorted_tables.index(key.column.table))
+    return nearest.parent.in_(select(nearest.column).where(_belongs(nearest.column.table, campaign_id)))
