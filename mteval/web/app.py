@@ -7,10 +7,10 @@ from mteval.store.database import Database
 from mteval.version import __version__
 from mteval.web import api, judging, links
 from mteval.web.access import allow, check_access
-from mteval.web.context import DATABASE
+from mteval.web.bodies import MAX_BODY_BYTES, ShallowJSON, limit_body
+from mteval.web.context import DATABASE, SITE
 from mteval.web.failures import Error, invalid_request, register_failures
-
-MAX_BODY_BYTES = 64 * 1024
+from mteval.web.site import Site
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -45,6 +45,8 @@ def _add_headers(response: Response) -> Response:
 
 
 def create_app(database: Database) -> Flask:
+    """The whole server, set up as the environment says. See docs/deployment.md."""
+    site = Site.from_environment()
     app = OpenAPI(
         "mteval.web",
         info={"title": "mteval", "version": __version__},
@@ -54,7 +56,10 @@ def create_app(database: Database) -> Flask:
         doc_ui=False,
     )
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
-    app.extensions[DATABASE] = database
+    app.json = ShallowJSON(app)
+    app.extensions.update({DATABASE: database, SITE: site})
+    app.wsgi_app = site.wrap(app.wsgi_app)  # type: ignore[method-assign,assignment]
+    app.before_request(limit_body)
     app.before_request(check_access)
     app.after_request(_add_headers)
     register_failures(app)
