@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from mteval.campaigns.adjudication_settings import Adjudication, Method
 from mteval.errors import InputError
 from mteval.formats.text import nfc
 from mteval.protocols.model import StrictModel
@@ -45,3 +46,5 @@ class Settings(StrictModel):
     lease_minutes: float = Field(default=30, gt=0, le=1_000_000)
     merge_identical: bool = True
     show_references: bool = False
+    consensus: Method = "majority"
+    adjudication: Adjudication = Adjudication()
