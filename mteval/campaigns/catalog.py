@@ -46,3 +46,10 @@ def find_campaign(connection: Connection, name: str, *, lock: bool = False) -> C
         names = connection.scalars(select(t.campaign.c.name))
         raise NotFoundError(f'There is no campaign "{name}". {suggest(name, names)}')
     return campaign_from_row(row)
+
+
+def campaign_by_id(connection: Connection, campaign_id: int) -> Campaign:
+    row = connection.execute(select(t.campaign).where(t.campaign.c.id == campaign_id)).first()
+    if row is None:
+        raise NotFoundError("There is no such campaign.")
+    return campaign_from_row(row)

@@ -8,12 +8,16 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.places import release_leases
 from mteval.campaigns.settings import clean_name
-from mteval.campaigns.tokens import Role, issue_token, revoke_tokens
-from mteval.errors import InputError, listed
+from mteval.campaigns.tokens import Role, has_researcher_token, issue_token, revoke_tokens
+from mteval.errors import ConflictError, InputError, NotFoundError, listed, suggest
+from mteval.formats.text import nfc
 from mteval.store import tables as t
 from mteval.store.bulk import insert_with_ids
 from mteval.store.database import Database
+
+MAX_INVITED = 10_000
 
 
 @dataclass(frozen=True)
@@ -46,10 +50,38 @@ def ensure_annotators(connection: Connection, campaign_id: int, names: Iterable[
     return ids | dict(zip(new, insert_with_ids(connection, t.annotator, rows), strict=True))
 
 
+def find_person(connection: Connection, campaign_id: int, name: str) -> int:
+    ids = annotator_ids(connection, campaign_id)
+    if (found := ids.get(nfc(name).strip())) is None:
+        raise NotFoundError(f'The campaign has nobody called "{name}". {suggest(name, ids)}')
+    return found
+
+
+def link_holders(connection: Connection, campaign_id: int, role: Role) -> dict[str, bool]:
+    """Everyone who was ever given a link of this role, and whether they have one that works."""
+    query = (
+        select(t.annotator.c.name, t.token.c.revoked_at)
+        .join(t.token)
+        .where(t.annotator.c.campaign_id == campaign_id, t.token.c.role == role)
+        .order_by(t.annotator.c.id, t.token.c.id)
+    )
+    return {name: revoked_at is None for name, revoked_at in connection.execute(query)}
+
+
 def invite(
-    database: Database, campaign_name: str, names: Sequence[str], role: Role = "annotator"
+    database: Database,
+    campaign_name: str,
+    names: Sequence[str],
+    role: Role = "annotator",
+    *,
+    replace: bool = True,
 ) -> list[Link]:
-    """A link for each name. Someone who had one keeps their work, and the old link stops working."""
+    """A link for each name. Someone who had one keeps their work, and the old link stops working.
+
+    Without ``replace``, a name that has a working link is refused instead.
+    """
+    if not 0 < len(names) <= MAX_INVITED:
+        raise InputError(f"Give at least one name, and at most {MAX_INVITED:,} at a time.")
     names = [clean_name(name, "a person") for name in names]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"Each person needs a name of their own, but these stand twice: {listed(repeated)}.")
@@ -60,4 +92,37 @@ def invite(
         for name in names:
             replaces = revoke_tokens(connection, role, ids[name])
             links.append(Link(name, issue_token(connection, role, ids[name]), replaces))
+        if not replace and (linked := [link.name for link in links if link.replaces]):
+            raise ConflictError(
+                f"Nobody was invited, since these have a working link already: {listed(linked)}. "
+                "Leave them out, or replace their link."
+            )
     return links
+
+
+def revoke(database: Database, campaign_name: str, names: Sequence[str], role: Role | None = None) -> None:
+    """End these people's links, of one role or of both. Their work stays, and what they hold is released."""
+    roles: list[Role] = [role] if role else ["annotator", "adjudicator"]
+    with database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        for person, name in {find_person(connection, campaign.id, name): name for name in names}.items():
+            ended = [each for each in roles if revoke_tokens(connection, each, person)]
+            if not ended:
+                raise ConflictError(f"{name} has no working {' or '.join(roles)} link, so none was revoked.")
+            if "annotator" in ended:
+                release_leases(connection, campaign.id, t.annotator.c.id == person)
+
+
+def researcher_link(database: Database) -> Link:
+    """A link to the console, for every campaign of the database. It replaces the earlier one."""
+    with database.write() as connection:
+        replaces = revoke_tokens(connection, "researcher", None)
+        return Link("researcher", issue_token(connection, "researcher", None), replaces)
+
+
+def first_researcher_link(database: Database) -> Link | None:
+    """A link to the console, unless one works already."""
+    with database.write() as connection:
+        if has_researcher_token(connection):
+            return None
+        return Link("researcher", issue_token(connection, "researcher", None))

@@ -60,6 +60,11 @@ def revoke_tokens(connection: Connection, role: Role, annotator_id: int | None) 
     return connection.execute(update(t.token).where(*live).values(revoked_at=time.time())).rowcount > 0
 
 
+def has_researcher_token(connection: Connection) -> bool:
+    live = (t.token.c.role == "researcher", t.token.c.revoked_at.is_(None))
+    return connection.execute(select(t.token.c.id).where(*live)).first() is not None
+
+
 def identify(connection: Connection, token: str) -> Caller | Researcher | None:
     row = connection.execute(_HOLDER, {"hash": hash_token(token)}).first()
     if row is None:

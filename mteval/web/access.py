@@ -5,17 +5,22 @@ from typing import Any, Literal, TypeVar
 
 from flask import current_app, g, request
 from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import Forbidden, Unauthorized
+from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, Unauthorized
 
 from mteval.campaigns.tokens import Caller, Researcher, Role, identify
 from mteval.web.context import database
+from mteval.web.cross_site import changes_something, check_form_token, check_origin, form_token_of
 
 View = TypeVar("View", bound=Callable[..., Any])
 Audience = Role | Literal["anyone"]
 
 #: Says which of a browser's links a request of the API is for.
 ANNOTATOR_HEADER = "X-Mteval-Annotator"
+MAX_UPLOAD_BYTES = 200 * 2**20
 _RULE = "mteval_audience"
+_UPLOADS = "mteval_uploads"
+#: How many of a browser's cookies are tried when a request names none.
+_MOST_COOKIES = 20
 
 
 def allow(audience: Audience) -> Callable[[View], View]:
@@ -28,6 +33,12 @@ def allow(audience: Audience) -> Callable[[View], View]:
     return mark
 
 
+def takes_uploads(view: View) -> View:
+    """Raise the limit on the view's body to `MAX_UPLOAD_BYTES`, for callers who pass its rule."""
+    setattr(view, _UPLOADS, True)
+    return view
+
+
 def audience_of(endpoint: str) -> Audience | None:
     return "anyone" if endpoint == "static" else getattr(current_app.view_functions[endpoint], _RULE, None)
 
@@ -38,46 +49,82 @@ def caller() -> Caller:
     return holder
 
 
+def form_token() -> str:
+    """What a researcher's form must send back."""
+    return form_token_of(g.token)
+
+
 def cookie_name(role: Role, annotator_id: int | str | None) -> str:
     """A cookie for each link, so that opening a second one never changes whose work a tab sends."""
+    if role == "researcher":
+        # Cookies ignore ports, so the demo's link would otherwise push out that of a server beside it.
+        port = request.host.rpartition(":")[2]
+        return f"mteval_researcher_{port if port.isdigit() else ''}"
     return f"mteval_{role}_{annotator_id or ''}"
 
 
-def holder_of(token: str | None) -> Caller | Researcher:
-    holder = None
-    if token:
-        with database().read() as connection:
-            holder = identify(connection, token)
+def holder_of(token: str | None, audience: Role | None = None) -> Caller | Researcher:
+    holder = _identify(token) if token else None
     if holder is None:
-        raise Unauthorized(
-            "This needs a valid link. Open the one that you were sent, or ask the researcher for a new one.",
-            www_authenticate=WWWAuthenticate("Bearer"),
+        advice = (
+            "Open your researcher link, or get a new one with the command: mteval researcher-link"
+            if audience == "researcher"
+            else "Open the one that you were sent, or ask the researcher for a new one."
         )
+        raise Unauthorized(f"This needs a valid link. {advice}", www_authenticate=WWWAuthenticate("Bearer"))
     return holder
 
 
 def check_access() -> None:
-    """Runs before every request, and before its body is read."""
-    if request.endpoint is None or (audience := audience_of(request.endpoint)) == "anyone":
+    """Runs before every request. No body is read until the caller is known to be allowed."""
+    if request.endpoint is None:
+        return
+    bearer = (
+        request.authorization if request.authorization and request.authorization.type == "bearer" else None
+    )
+    # No other site can make a browser send a bearer token.
+    forgeable = changes_something() and bearer is None
+    if forgeable:
+        check_origin()
+    if (audience := audience_of(request.endpoint)) == "anyone":
         return
     if audience is None:
         raise Forbidden("This page is open to nobody.")
     named = (request.view_args or {}).get("annotator_id")
-    if request.authorization and request.authorization.type == "bearer":
-        holder = holder_of(request.authorization.token)
-    else:
-        holder = holder_of(_cookie_token(audience, named or request.headers.get(ANNOTATOR_HEADER)))
+    token = (
+        bearer.token if bearer else _cookie_token(audience, named or request.headers.get(ANNOTATOR_HEADER))
+    )
+    holder = holder_of(token, audience)
     if holder.role != audience:
         raise Forbidden(f"This is for {audience}s, and your link is not one of theirs.")
     if named is not None and isinstance(holder, Caller) and named != holder.annotator_id:
         raise Forbidden("This page belongs to another link.")
-    g.holder = holder
+    g.holder, g.token = holder, token
+    if getattr(current_app.view_functions[request.endpoint], _UPLOADS, False):
+        _admit_upload()
+    if forgeable and audience == "researcher":
+        check_form_token(g.token)
+
+
+def _admit_upload() -> None:
+    request.max_content_length = MAX_UPLOAD_BYTES
+    if (request.content_length or 0) > MAX_UPLOAD_BYTES:
+        raise RequestEntityTooLarge(
+            f"An upload can hold {MAX_UPLOAD_BYTES // 2**20} MiB in all. For more, use the command line."
+        )
+
+
+def _identify(token: str) -> Caller | Researcher | None:
+    with database().read() as connection:
+        return identify(connection, token)
 
 
 def _cookie_token(role: Role, annotator_id: int | str | None) -> str | None:
-    if annotator_id:
+    if annotator_id or role == "researcher":
         return request.cookies.get(cookie_name(role, annotator_id))
     tokens = [value for name, value in request.cookies.items() if name.startswith(cookie_name(role, None))]
+    if 1 < len(tokens) <= _MOST_COOKIES:
+        tokens = [token for token in tokens if _identify(token)] or tokens[:1]
     if len(tokens) > 1:
         raise Unauthorized(f"This browser holds several links. Name one in the header {ANNOTATOR_HEADER}.")
     return tokens[0] if tokens else None
