@@ -1,27 +1,30 @@
-"""Reading a table with a header."""
+"""One reader for every table with a header: CSV, TSV, xlsx and JSON Lines, plain or packed."""
 
-import csv
-import io
+import re
 from array import array
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from mteval.errors import InputError, Problems, listed
-from mteval.formats.limits import MAX_ROWS
+from mteval.errors import InputError, Problems, listed, suggest
+from mteval.formats.delimited import delimited_grid
+from mteval.formats.grid import Grid, IsHeader, NoHeaderError
+from mteval.formats.json_lines import json_lines_grid
+from mteval.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_LINE_CHARACTERS, MAX_ROWS
+from mteval.formats.options import PLAIN, TableOptions, header_key
 from mteval.formats.spreadsheet_text import unprotect
-from mteval.formats.text import InputFile, read_text
+from mteval.formats.text import InputFile, decode, read_unpacked
 
-_SEPARATORS = ",;\t"
-_LINES_ABOVE_HEADER = 30
+__all__ = ["Table", "header_key", "read_table"]
 
-
-def header_key(title: str) -> str:
-    """A column's title without regard to case and spacing."""
-    return " ".join(title.split()).casefold()
+Codes = NDArray[np.signedinteger]
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -38,64 +41,182 @@ class Table:
         self, problems: Problems, column: str, bad: Sequence[str], message: Callable[[str], str]
     ) -> None:
         """Note a problem for each row whose ``column`` holds one of the ``bad`` values."""
-        cells = self.frame[column][self.frame[column].isin(bad)]
-        lines = zip(cells.index, cells, strict=True)
-        problems.extend((f"{self.file.where(line)}: {message(value)}" for line, value in lines), len(cells))
+        if bad:
+            cells = self.frame[column][self.frame[column].isin(bad)]
+            lines = zip(cells.index, cells, strict=True)
+            messages = (f"{self.file.where(line)}: {message(value)}" for line, value in lines)
+            problems.extend(messages, len(cells))
+
+    def require(self, problems: Problems, columns: Iterable[str]) -> None:
+        """Note a problem for each empty cell of ``columns``."""
+        for column in columns:
+            empty = [""] if "" in self.values(column) else []
+            self.reject(problems, column, empty, f"the {column} is empty. Fill it in on every row.".format)
 
     def values(self, column: str) -> list[str]:
-        """The distinct values of a column, in the order of its category codes."""
-        return list(self.frame[column].cat.categories)
+        """The distinct values of a column, in the order of its `codes`."""
+        return list(self.frame[column].cat.categories.tolist())
+
+    def codes(self, column: str) -> Codes:
+        return np.asarray(self.frame[column].cat.codes)
+
+    def cells(self, column: str) -> list[str]:
+        """A column's cells, which are empty if there is no such column."""
+        return self.frame[column].tolist() if column in self.titles else [""] * len(self.frame)
+
+    @property
+    def lines(self) -> Codes:
+        return self.frame.index.to_numpy()
+
+    def where(self, keep: Mask) -> Self:
+        """Only some of the rows, and only the values that those hold."""
+        if keep.all():
+            return self
+        frame = self.frame[keep]
+        columns = {key: frame[key].cat.remove_unused_categories() for key in frame}
+        return replace(self, frame=pd.DataFrame(columns, index=frame.index))
 
 
-def read_table(file: InputFile, required: Sequence[str]) -> Table:
-    """Read a table whose header is the first row that names all the ``required`` columns."""
-    stream = io.StringIO(read_text(file), newline=None)
-    for separator in _SEPARATORS:
-        stream.seek(0)
-        top = csv.reader(islice(stream, _LINES_ABOVE_HEADER), delimiter=separator)
-        try:
-            header = next((row for row in top if set(required) <= set(map(header_key, row))), None)
-        except csv.Error:
-            continue
-        if header:
-            return _collect(file, header, _rows(file, stream, separator, top.line_num))
-    raise InputError(f"{file.name} has no header row with the columns {listed(required)}.")
+def categorical(codes: Codes, values: Sequence[str]) -> "pd.Categorical[str]":
+    """A table's column from ``values`` that need not be distinct."""
+    recode, distinct = pd.factorize(np.array(values, dtype=object))
+    return pd.Categorical.from_codes(
+        recode.astype(np.int32)[codes], pd.Index(distinct, dtype=object), validate=False
+    )
 
 
-def _rows(
-    file: InputFile, stream: io.StringIO, separator: str, above: int
-) -> Iterator[tuple[int, list[str]]]:
-    reader, line = csv.reader(stream, delimiter=separator, strict=True), above + 1
+def read_table(
+    file: InputFile,
+    required: Sequence[str],
+    options: TableOptions = PLAIN,
+    *,
+    alternatives: Sequence[Sequence[str]] = (),
+    literal_tabs: bool = False,
+) -> Table:
+    """Read a table whose header is the first row that names all the ``required`` columns.
+
+    A row that names all of one of the ``alternatives`` serves too.
+    """
+    renamed = {header_key(title): header_key(name) for name, title in options.columns.items()}
+    layouts = [set(layout) for layout in (required, *alternatives)]
+
+    def is_header(row: Sequence[str]) -> bool:
+        keys = set(map(header_key, row))
+        ours = {renamed.get(key, key) for key in keys}
+        return keys >= renamed.keys() and any(layout <= ours for layout in layouts)
+
     try:
-        for row in reader:
-            yield line, row
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{file.where(line)}: {error}. Check the quotation marks on this line.") from None
+        grid = _grid(file, is_header, options.sheet, literal_tabs)
+    except NoHeaderError as missing:
+        raise InputError(_no_header(file, missing.top, [required, *alternatives], renamed)) from None
+    return _collect(file, grid, _keys(file, grid.header, renamed, options.ignore))
 
 
-def _collect(file: InputFile, header: list[str], rows: Iterator[tuple[int, list[str]]]) -> Table:
+def _grid(file: InputFile, is_header: IsHeader, sheet: str | None, literal_tabs: bool) -> Grid:
+    data = read_unpacked(file)
+    if data.startswith(b"PK\x03\x04"):
+        from mteval.formats.xlsx import xlsx_grid
+
+        return xlsx_grid(file, data, is_header, sheet)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{file.name} is an old or password-protected Excel file. Save it as xlsx or CSV.")
+    text = decode(file, data)
+    if re.match(r'\s*\{\s*"', text):
+        return json_lines_grid(file, text, is_header)
+    if re.match(r"\s*\[\s*\{", text):
+        raise InputError(f"{file.name} is one JSON list. Save it as JSON Lines, one object on each line.")
+    return delimited_grid(file, text, is_header, literal_tabs=literal_tabs)
+
+
+def _no_header(
+    file: InputFile, top: list[list[str]], layouts: list[Sequence[str]], renamed: dict[str, str]
+) -> str:
+    rows = [row for cells in top if (row := [header_key(cell)[:40] for cell in cells if cell.strip()])]
+    if not rows:
+        return f"{file.name} is empty. It needs a header row with the columns {listed(layouts[0])}."
+    known = {*renamed, *(name for layout in layouts for name in layout)}
+    row = max(rows, key=lambda row: (len(known.intersection(row)), len(row)))
+    if absent := [title for title in renamed if title not in row]:
+        return f'{file.name} has no column "{absent[0]}". {suggest(absent[0], row)}'
+    present = {*row, *renamed.values()}
+    layout = max(layouts, key=lambda layout: len(present.intersection(layout)))
+    missing = [name for name in layout if name not in present]
+    return (
+        f"{file.name} has no header row with the columns {listed(layout)}. The nearest row has "
+        f"{listed(row, 12)}, and lacks {listed(missing)}. Add or rename the columns, or name them with "
+        f"--column {missing[0]}=TITLE where the command takes that."
+    )
+
+
+def _keys(file: InputFile, header: list[str], renamed: dict[str, str], ignore: Sequence[str]) -> list[str]:
+    """Each column's name in the table, or ``""`` for one that is passed over."""
+    written = [header_key(title) for title in header]
+    for title in ignore:
+        if header_key(title) not in written:
+            raise InputError(f'{file.name} has no column "{title}". {suggest(title, filter(None, written))}')
+    dropped = {*map(header_key, ignore), *renamed.values()}
+    keys = [renamed.get(key, "" if key in dropped else key) for key in written]
+    if sum(map(bool, keys)) > MAX_COLUMNS:
+        raise InputError(f"{file.name} has more columns than the limit of {MAX_COLUMNS:,}.")
+    for position, key in enumerate(keys):
+        if key and key in keys[:position]:
+            raise InputError(
+                f'{file.name} has two columns named "{header[position].strip()}". Rename or remove one.'
+            )
+    return keys
+
+
+def _collect(file: InputFile, grid: Grid, keys: list[str]) -> Table:
     """Keep each distinct cell once, so that a million rows need little memory."""
-    lines, width = array("i"), len(header)
-    seen: list[dict[str, int]] = [{} for _ in header]
-    codes = [array("i") for _ in header]
-    for line, row in rows:
-        if any(cell.strip() for cell in row[width:]):
-            raise InputError(f"{file.where(line)} has {len(row)} cells, but the header has {width}.")
-        if not "".join(row).strip():
-            continue
-        if len(lines) == MAX_ROWS:
-            raise InputError(f"{file.name} has more rows than the limit of {MAX_ROWS:,}.")
-        lines.append(line)
-        for cell, known, column in zip(row + [""] * (width - len(row)), seen, codes, strict=False):
-            column.append(known.setdefault(cell, len(known)))
+    width = max((position + 1 for position, title in enumerate(grid.header) if title.strip()), default=0)
+    seen = {position: defaultdict[str, int](count().__next__) for position, key in enumerate(keys) if key}
+    codes = {position: array("i") for position in seen}
+    lines, problems = array("i"), Problems()
+    for numbers, rows in grid.chunks:
+        if set(map(len, rows)) != {width}:
+            numbers, rows = _evened(file, zip(numbers, rows, strict=True), width, len(keys), problems)
+        lines.extend(numbers)
+        if len(lines) > (most := min(MAX_ROWS, MAX_CELLS // max(width, 1))):
+            raise InputError(f"{file.name} has more rows than the limit of {most:,}. Split it.")
+        for position, cells in enumerate(zip(*rows, strict=True)):
+            if position in seen:
+                codes[position].extend(map(seen[position].__getitem__, cells))
+    problems.check()
+
     columns, titles = {}, {}
-    for title, known, column in zip(header, seen, codes, strict=True):
-        if not (key := header_key(title)):
-            continue
-        if key in columns:
-            raise InputError(f'{file.name} has two columns named "{title.strip()}". Rename or remove one.')
-        recode, values = pd.factorize(np.array([unprotect(cell.strip()) for cell in known], dtype=object))
-        columns[key] = pd.Categorical.from_codes(recode[np.asarray(column)], pd.Index(values))
-        titles[key] = title.strip()
-    return Table(file, pd.DataFrame(columns, index=np.asarray(lines)), titles)
+    empty, repeats_header = np.ones(len(lines), dtype=bool), np.ones(len(lines), dtype=bool)
+    for position in list(seen):
+        values = list(map(str.strip, seen.pop(position)))
+        if grid.protected:
+            values = [unprotect(value) if value[:1] == "'" else value for value in values]
+        key, title = keys[position], grid.header[position].strip()
+        titles[key] = unprotect(title) if grid.protected else title
+        columns[key] = column = categorical(np.asarray(codes.pop(position)), values)
+        if max(map(len, values), default=0) > MAX_LINE_CHARACTERS:
+            line = lines[int(np.argmax(column == max(values, key=len)))]
+            raise InputError(
+                f"{file.where(line)}: a cell is longer than the limit of {MAX_LINE_CHARACTERS:,} characters."
+            )
+        for mask, texts in ((empty, [""]), (repeats_header, [title, f"\ufeff{title}"])):
+            if mask.any():
+                mask &= column.isin(texts)
+    # Files that were joined end to end repeat their header.
+    keep = ~empty & ~(repeats_header & (len(columns) > 1))
+    return Table(file, pd.DataFrame(columns, index=np.asarray(lines)), titles).where(keep)
+
+
+def _evened(
+    file: InputFile, rows: Iterable[tuple[int, list[str]]], width: int, header_cells: int, problems: Problems
+) -> tuple[list[int], list[list[str]]]:
+    """Rows of exactly ``width`` cells. Cells past the header's own show that a separator went astray."""
+    numbers, even = [], []
+    for line, row in rows:
+        if "".join(row[header_cells:]).strip():
+            problems.add(
+                f"{file.where(line)} has {len(row)} cells, but the header has {header_cells}. "
+                "Put a cell that holds the separator in quotation marks, or give the column a title."
+            )
+        elif any(row):
+            numbers.append(line)
+            even.append(row[:width] + [""] * (width - len(row)))
+    return numbers, even

@@ -1,7 +1,11 @@
-"""Text files: decoding, and splitting into lines."""
+"""Text files: unpacking, decoding, and splitting into lines."""
 
+import gzip
+import io
 import re
+import tarfile
 import unicodedata
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,9 +50,38 @@ def read_bytes(file: InputFile, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def read_text(file: InputFile, limit: int = MAX_FILE_BYTES) -> str:
-    """The file's text in NFC, without a byte-order mark. The encoding is never guessed."""
+def read_unpacked(file: InputFile, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The file's bytes, out of gzip and of a tar archive with one file. Nothing is written to disk."""
     data = read_bytes(file, limit)
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    try:
+        # Measuring first refuses a small file that unpacks to gigabytes without holding them.
+        with gzip.open(io.BytesIO(data)) as stream:
+            if stream.seek(limit + 1) > limit:
+                raise InputError(f"{file.name} unpacks to more than the limit of {limit >> 20} MiB.")
+        data = gzip.decompress(data)
+        return _only_member(file, data) if data[257:262] == b"ustar" and b"\0" in data[:257] else data
+    except (OSError, EOFError, zlib.error, tarfile.TarError):
+        raise InputError(f"{file.name} is damaged or cut short, and cannot be unpacked.") from None
+
+
+def _only_member(file: InputFile, data: bytes) -> bytes:
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
+        # macOS adds a "._" file beside each real one.
+        files = (each for each in archive if each.isfile() and not Path(each.name).name.startswith("._"))
+        member = next(files, None)
+        if member is None or member.issparse() or next(files, None):
+            raise InputError(f"{file.name} must hold exactly one file. Unpack it, and name the file to read.")
+        return data[member.offset_data : member.offset_data + member.size]
+
+
+def read_text(file: InputFile, limit: int = MAX_FILE_BYTES) -> str:
+    return decode(file, read_unpacked(file, limit))
+
+
+def decode(file: InputFile, data: bytes) -> str:
+    """The file's text in NFC, without a byte-order mark. The encoding is never guessed."""
     advice = (
         'Save it as UTF-8, or name its encoding: encoding = "cp1252" in a campaign file, '
         "or --encoding cp1252 (or cp949, shift_jis, utf-16)."

@@ -1,0 +1,25 @@
+"""What a cell's text means: numbers and yes/no words, as people write them."""
+
+import re
+import unicodedata
+
+_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
+_TRUTH = {
+    **dict.fromkeys(("yes", "y", "true", "○", "◯", "〇", "⭕", "o", "✓", "✔"), True),
+    **dict.fromkeys(("no", "n", "false", "×", "✕", "✖", "✗", "❌", "x"), False),
+}
+
+
+def parse_number(cell: str) -> float | None:
+    """A finite number with a decimal point or comma, also in the full-width digits of an input method."""
+    text = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-")
+    return float(text.replace(",", ".")) + 0.0 if _NUMBER.fullmatch(text) else None
+
+
+def parse_truth(cell: str) -> bool | None:
+    """Whether a cell says yes, if it says yes or no."""
+    return _TRUTH.get(unicodedata.normalize("NFKC", cell).casefold().removesuffix("\ufe0f"))
+
+
+def number_text(number: float) -> str:
+    return str(int(number)) if number.is_integer() else repr(number)

@@ -1,0 +1,97 @@
+"""Tables with commas, semicolons or tabs between their cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate, chain, islice
+from typing import Literal
+
+from mteval.errors import InputError
+from mteval.formats.grid import CHUNK_ROWS, ROWS_ABOVE_HEADER, Chunk, Grid, IsHeader, NoHeaderError
+from mteval.formats.limits import MAX_LINE_CHARACTERS
+from mteval.formats.text import LINE_END, InputFile
+
+_SEPARATORS = ",;\t"
+_BLOCK = 2**18
+_QUOTED_TSV_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]++|"")*+)"(?![^\t\r\n])')
+
+
+def delimited_grid(file: InputFile, text: str, is_header: IsHeader, *, literal_tabs: bool = False) -> Grid:
+    """``literal_tabs`` is for formats in which a quotation mark is always part of the text."""
+    top, tried = list(islice(lines_of(text[: 2**20]), 2 * ROWS_ABOVE_HEADER)), []
+    for start in range(min(len(top), ROWS_ABOVE_HEADER)):
+        candidates = []
+        for separator in _SEPARATORS:
+            reader = csv.reader(top[start:], delimiter=separator, skipinitialspace=True)
+            with suppress(csv.Error):
+                candidates.append((next(reader), separator, start + reader.line_num))
+        for header, separator, above in sorted(candidates, key=lambda each: -len(each[0])):
+            if is_header(header):
+                quoted = separator != "\t" or (not literal_tabs and _tabs_are_quoted(text, top[start]))
+                chunks = _chunks(file, islice(lines_of(text), above, None), separator, above, quoted)
+                return Grid(header, chunks, protected=not literal_tabs)
+            tried.append(header)
+    raise NoHeaderError(tried)
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Lines that end in a line feed, without a second copy of the whole text."""
+
+    def blocks() -> Iterator[io.StringIO]:
+        start = 0
+        while start < len(text):
+            line_end = LINE_END.search(text, start + _BLOCK)
+            end = line_end.end() if line_end else len(text)
+            yield io.StringIO(text[start:end], newline=None)
+            start = end
+
+    return chain.from_iterable(blocks())
+
+
+def _tabs_are_quoted(text: str, header_line: str) -> bool:
+    """Spreadsheets quote TSV cells as in CSV; scripts write quotation marks as they stand.
+
+    The file is a spreadsheet's only if a spreadsheet could have written each of its quotation marks.
+    """
+    if '"' not in text:
+        return False
+    if '"' in header_line:
+        return True
+    cells = _QUOTED_TSV_CELL.findall(text)
+    if sum(cell.count('"') + 2 for cell in cells) != text.count('"'):
+        return False
+    if any('"' in cell for cell in cells):
+        return True
+    swallows_rows = any("\t" in cell and LINE_END.search(cell) for cell in cells)
+    return not swallows_rows and all(re.search(r"[\t\r\n,;]|^$", cell) for cell in cells)
+
+
+def _chunks(
+    file: InputFile, lines: Iterator[str], separator: str, above: int, quoted: bool
+) -> Iterator[Chunk]:
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)
+    while True:
+        first = above + reader.line_num + 1
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, CHUNK_ROWS))
+        except csv.Error as error:
+            cause = (
+                f"a cell is longer than the limit of {MAX_LINE_CHARACTERS:,} characters, or its quotation "
+                "mark is never closed."
+                if "field limit" in str(error)
+                else 'a quotation mark is out of place. Quote the whole cell, and write " as "" in it.'
+            )
+            raise InputError(f"{file.where(_starts(first, rows)[-1])}: {cause}") from None
+        if not rows:
+            return
+        one_line_each = above + reader.line_num + 1 - first == len(rows)
+        yield range(first, first + len(rows)) if one_line_each else _starts(first, rows)[:-1], rows
+
+
+def _starts(first: int, rows: list[list[str]]) -> list[int]:
+    """The line on which each row starts, and the line after the last."""
+    return list(accumulate((1 + "".join(row).count("\n") for row in rows), initial=first))

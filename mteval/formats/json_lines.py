@@ -1,0 +1,84 @@
+"""JSON Lines as a table: an object on each line, whose keys are the columns."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from mteval.errors import InputError
+from mteval.formats.delimited import lines_of
+from mteval.formats.grid import Grid, IsHeader, NoHeaderError, in_chunks
+from mteval.formats.limits import MAX_COLUMNS, MAX_ROWS
+from mteval.formats.options import header_key
+from mteval.formats.text import InputFile, nfc
+
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(record := dict(pairs)) < len(pairs):
+        raise ValueError("an object has the same key twice")
+    return record
+
+
+# Numbers stay as they are written, so that a long id keeps its digits. pandas writes NaN for an empty cell.
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, object_pairs_hook=_unique_keys
+)
+
+
+def parse_json(file: InputFile, text: str, line: int = 1) -> Any:
+    """A JSON value whose numbers are text. ``line`` is where ``text`` starts."""
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        where = file.where(line + error.lineno - 1)
+        raise InputError(f"{where}: this is not valid JSON ({error.msg}). Is the file complete?") from None
+    except ValueError as error:
+        raise InputError(f"{file.where(line)}: {error}. Keep one of them.") from None
+    except RecursionError:
+        raise InputError(f"{file.where(line)}: the JSON is nested too deeply to read.") from None
+
+
+def json_cell(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = "\n".join(value)
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    # Escapes can spell what the file's own text cannot hold.
+    return text if text.isascii() and "\0" not in text else nfc(_NOT_TEXT.sub("\ufffd", text))
+
+
+def json_lines_grid(file: InputFile, text: str, is_header: IsHeader) -> Grid:
+    """A key may be left out of any line, so a first pass finds the columns."""
+    position: dict[str, int] = {}
+    titles: dict[str, str] = {}
+    for _, record in _records(file, text):
+        if not record.keys() <= position.keys():
+            for key in record:
+                title = json_cell(key)
+                titles.setdefault(header_key(title), title)
+                position.setdefault(key, list(titles).index(header_key(title)))
+                if len(position) > MAX_COLUMNS:
+                    raise InputError(f"{file.name} has more keys than the limit of {MAX_COLUMNS:,}.")
+    if not is_header(header := list(titles.values())):
+        raise NoHeaderError([header])
+
+    def row(record: dict[str, Any]) -> list[str]:
+        cells = [""] * len(header)
+        for key, value in record.items():
+            cells[position[key]] = json_cell(value)
+        return cells
+
+    return Grid(header, in_chunks((line, row(record)) for line, record in _records(file, text)))
+
+
+def _records(file: InputFile, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    if text.count("\n") > MAX_ROWS:
+        raise InputError(f"{file.name} has more rows than the limit of {MAX_ROWS:,}. Split it.")
+    for line, content in enumerate(lines_of(text), 1):
+        if content := content.strip():
+            if not isinstance(record := parse_json(file, content, line), dict):
+                raise InputError(f"{file.where(line)}: JSON Lines needs one object, in braces, on each line.")
+            yield line, record

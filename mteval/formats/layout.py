@@ -1,0 +1,107 @@
+"""What judgments tables and label tables share: the wide form, which rows count, and repeated rows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mteval.errors import InputError, Problems, plural, suggest
+from mteval.formats.tables import Codes, Mask, Table, categorical
+from mteval.protocols.model import RESERVED_COLUMNS
+
+ORIGINS = ("import", "person", "automatic", "simulated")
+PURPOSES = ("real", "extra", "check", "repeat", "training")
+_STANDINGS = ("counted", "surplus", "excluded", "replaced")
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The rows that enter the figures, with each one's position in `ORIGINS` and `PURPOSES`."""
+
+    table: Table
+    origin: Codes
+    purpose: Codes
+    notes: list[str]
+
+
+def counted_rows(table: Table) -> Counted:
+    problems = Problems()
+    origin = _words(table, "origin", ORIGINS, problems)
+    purpose = _words(table, "purpose", PURPOSES, problems)
+    standing = _words(table, "standing", _STANDINGS, problems)
+    problems.check()
+    aside = purpose > PURPOSES.index("extra")
+    notes = [
+        f"Left out {plural(int(drop.sum()), 'row')} {what}."
+        for drop, what in (
+            (aside, "of checks, repeats or training"),
+            (~aside & (standing > 0), "marked as replaced, surplus or excluded"),
+        )
+        if drop.any()
+    ]
+    keep = ~aside & (standing == 0)
+    return Counted(table.where(keep), origin[keep], purpose[keep], notes)
+
+
+def _words(table: Table, column: str, words: tuple[str, ...], problems: Problems) -> Codes:
+    """Each row's position in ``words``. An empty cell, or no such column, means the first."""
+    if column not in table.titles:
+        return np.zeros(len(table.frame), dtype=np.int8)
+    cells = table.values(column)
+    positions = pd.Index(words).get_indexer(pd.Index([cell.lower() or words[0] for cell in cells]))
+    bad = [cell for cell, position in zip(cells, positions, strict=True) if position < 0]
+    advice = f"If the column means something else, pass --ignore {column}."
+    table.reject(
+        problems, column, bad, lambda cell: f'unknown {column} "{cell[:40]}". {suggest(cell, words)} {advice}'
+    )
+    return positions.astype(np.int8)[table.codes(column)]
+
+
+def from_wide(table: Table, answer_column: str) -> Table:
+    """A row for each filled cell of a table that has a column for each annotator."""
+    if "annotator" in table.titles:
+        raise InputError(f'{table.file.name} has an "annotator" column, so it is not wide. Leave out --wide.')
+    people = [key for key in table.titles if key not in (*RESERVED_COLUMNS, "question")]
+    if not people:
+        raise InputError(f"{table.file.name} has no annotators' columns. Give each annotator a column.")
+    values: list[str] = []
+    cells = np.empty((len(table.frame), len(people)), dtype=np.int32)
+    for position, key in enumerate(people):
+        cells[:, position] = table.codes(key).astype(np.int32) + len(values)
+        values += table.values(key)
+    row, person = np.nonzero(np.array([bool(value) for value in values], dtype=bool)[cells])
+    frame = table.frame.drop(columns=people).iloc[row]
+    frame["annotator"] = categorical(person, [table.titles[key] for key in people])
+    frame[answer_column] = categorical(cells[row, person], values).remove_unused_categories()
+    for key in frame:
+        frame[key] = frame[key].cat.remove_unused_categories()
+    return Table(table.file, frame, {str(key): table.titles.get(str(key), str(key)) for key in frame})
+
+
+def combined(columns: Iterable[Codes]) -> Codes:
+    """Number the distinct combinations of several columns' codes, in the order in which they appear."""
+    first, *others = columns
+    numbers = pd.factorize(first)[0]
+    for codes in others:
+        numbers = pd.factorize(numbers * (int(codes.max(initial=0)) + 1) + codes)[0]
+    return numbers.astype(np.int32)
+
+
+def first_rows(numbers: Codes) -> Codes:
+    """For each number from 0, the first row that holds it."""
+    first = np.zeros(int(numbers.max(initial=-1)) + 1, dtype=np.int32)
+    first[numbers[::-1]] = np.arange(len(numbers), dtype=np.int32)[::-1]
+    return first
+
+
+def repeats(item: Codes, annotator: Codes) -> tuple[Mask, Codes]:
+    """Which rows repeat an earlier row's item and annotator, and that earlier row for each of them."""
+    pair = item.astype(np.int64) * (int(annotator.max(initial=0)) + 1) + annotator
+    ordered = np.sort(pair)
+    if not (ordered[1:] == ordered[:-1]).any():
+        return np.zeros(len(pair), dtype=bool), np.zeros(0, dtype=np.int32)
+    numbers = combined([pair])
+    earlier = first_rows(numbers)[numbers]
+    again = earlier != np.arange(len(pair))
+    return again, earlier[again]
