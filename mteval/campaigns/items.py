@@ -2,15 +2,17 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, Row, Select, func, select
 
 from mteval.campaigns.catalog import Campaign
+from mteval.errors import NotFoundError, suggest
+from mteval.formats.text import nfc
 from mteval.protocols.languages import primary_language
 from mteval.store import tables as t
-from mteval.store.bulk import insert_many, insert_with_ids
+from mteval.store.bulk import chunks, insert_many, insert_with_ids
 
 
 def item_key(campaign: Campaign, source: str, translation: str, question: str | None = None) -> str:
@@ -25,25 +27,44 @@ def store_outputs(
     connection: Connection, campaign: Campaign, outputs: Mapping[str, Sequence[str]]
 ) -> list[int]:
     """Store new systems, each with a line for every segment of the test set. Returns the new items' ids."""
-    columns = t.segment.c
-    segments = connection.execute(
-        select(columns.id, columns.turn, columns.source, columns.question)
-        .where(columns.campaign_id == campaign.id, columns.position.is_not(None))
-        .order_by(columns.position)
-    ).all()
+    ids = insert_with_ids(
+        connection, t.system, [{"campaign_id": campaign.id, "name": name} for name in outputs]
+    )
+    segments = connection.execute(segments_in_order(campaign)).all()
+    return store_translations(connection, campaign, segments, dict(zip(ids, outputs.values(), strict=True)))
+
+
+def segments_in_order(campaign: Campaign) -> Select[*tuple[Any, ...]]:
+    """The query for the test set, with the columns that `store_translations` needs."""
+    return (
+        select(*t.segment.c["id", "key", "turn", "source", "question"])
+        .where(t.segment.c.campaign_id == campaign.id, t.segment.c.position.is_not(None))
+        .order_by(t.segment.c.position)
+    )
+
+
+def store_translations(
+    connection: Connection,
+    campaign: Campaign,
+    segments: Sequence[Row[*tuple[Any, ...]]],
+    outputs: Mapping[int, Sequence[str]],
+) -> list[int]:
+    """Store, by system id, a translation for each of ``segments``. Returns the new items' ids."""
     stored = select(t.item.c.id, t.item.c.segment_id, t.item.c.translation).where(
         t.item.c.campaign_id == campaign.id, t.item.c.kind == "output"
     )
     merge, target = campaign.settings.merge_identical, campaign.settings.judgments_per_item
 
-    def identity(segment_id: int, system: str, text: str) -> tuple[int, str]:
-        return segment_id, text.strip() if merge else system
+    def identity(segment_id: int, system_id: int, text: str) -> tuple[int, str | int]:
+        return segment_id, text.strip() if merge else system_id
 
-    ids = {(row.segment_id, row.translation.strip()): row.id for row in connection.execute(stored) if merge}
-    new: dict[tuple[int, str], dict[str, Any]] = {}
+    ids = {
+        identity(row.segment_id, 0, row.translation): row.id for row in connection.execute(stored) if merge
+    }
+    new: dict[tuple[int, str | int], dict[str, Any]] = {}
     for segment, *texts in zip(segments, *outputs.values(), strict=True):
-        for system, text in zip(outputs, texts, strict=True):
-            same = identity(segment.id, system, text)
+        for system_id, text in zip(outputs, texts, strict=True):
+            same = identity(segment.id, system_id, text)
             if segment.turn is not None and same not in ids and same not in new:
                 new[same] = {
                     "campaign_id": campaign.id,
@@ -56,18 +77,33 @@ def store_outputs(
                 }
     new_ids = insert_with_ids(connection, t.item, list(new.values()))
     ids.update(zip(new, new_ids, strict=True))
-
-    for system, lines in outputs.items():
-        added = insert(t.system).values(campaign_id=campaign.id, name=system).returning(t.system.c.id)
-        system_id = connection.execute(added).scalar_one()
-        rows = (
-            {
-                "system_id": system_id,
-                "segment_id": segment.id,
-                "text": text,
-                "item_id": ids.get(identity(segment.id, system, text)),
-            }
-            for segment, text in zip(segments, lines, strict=True)
-        )
-        insert_many(connection, t.output, rows)
+    rows = (
+        {
+            "system_id": system_id,
+            "segment_id": segment.id,
+            "text": text,
+            "item_id": ids.get(identity(segment.id, system_id, text)),
+        }
+        for system_id, lines in outputs.items()
+        for segment, text in zip(segments, lines, strict=True)
+    )
+    insert_many(connection, t.output, rows)
     return new_ids
+
+
+def system_ids(connection: Connection, campaign: Campaign) -> dict[str, int]:
+    query = select(t.system).where(t.system.c.campaign_id == campaign.id).order_by(t.system.c.id)
+    return {row.name: row.id for row in connection.execute(query)}
+
+
+def find_system(name: str, known: Collection[str]) -> str:
+    """The stored name that a user means."""
+    if (stored := nfc(name).strip()) not in known:
+        raise NotFoundError(f'There is no system "{name}". {suggest(name, known)}')
+    return stored
+
+
+def free_places(connection: Connection, item_ids: Iterable[int]) -> int:
+    """The judgments that these items still need."""
+    total = select(func.sum(t.item.c.free))
+    return sum(connection.scalar(total.where(t.item.c.id.in_(ids))) or 0 for ids in chunks(item_ids))

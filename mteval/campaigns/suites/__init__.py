@@ -1,0 +1,1 @@
+"""Campaigns on a yes/no test suite."""

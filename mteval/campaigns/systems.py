@@ -1,0 +1,79 @@
+"""Adding a system to a campaign that is under way."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, select
+
+from mteval.campaigns.catalog import Campaign, find_campaign
+from mteval.campaigns.corpus import load_corpus
+from mteval.campaigns.items import free_places, store_outputs, system_ids
+from mteval.campaigns.places import rewind_cursors
+from mteval.campaigns.settings import clean_name
+from mteval.campaigns.suites.automatic import match_outputs, store_automatic
+from mteval.errors import ConflictError, plural
+from mteval.formats.aligned import read_aligned
+from mteval.formats.records import Corpus
+from mteval.formats.text import InputFile
+from mteval.store import tables as t
+from mteval.store.database import Database
+
+
+@dataclass(frozen=True)
+class AddedSystem:
+    name: str
+    #: Its translations in the sample, and how many of them no other system gave.
+    translations: int
+    new_items: int
+    automatic: int
+    judgments_needed: int
+    warnings: tuple[str, ...]
+
+    def summary(self) -> str:
+        automatic = f" {self.automatic:,} answered automatically." if self.automatic else ""
+        return (
+            f'Added "{self.name}": {plural(self.new_items, "new item")}, and '
+            f"{self.translations - self.new_items:,} shared with other systems.{automatic} "
+            f"It needs {plural(self.judgments_needed, 'judgment')}."
+        )
+
+
+def add_system(database: Database, campaign_name: str, name: str, file: InputFile) -> AddedSystem:
+    """Translations that the campaign already has keep their judgments. Safe while a server runs."""
+    name = clean_name(name, "a system")
+    with database.read() as connection:
+        campaign = find_campaign(connection, campaign_name)
+        corpus = load_corpus(connection, campaign)
+    lines = read_aligned(file, len(corpus.segments), f'the test set of "{campaign.name}"')
+    # Patterns may be slow, so they run before the lock that annotators wait for.
+    matches = match_outputs(campaign.settings, Corpus(corpus.segments, {name: lines}))
+    with database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        if name in system_ids(connection, campaign):
+            raise ConflictError(f'"{campaign.name}" has a system named "{name}". Choose another name.')
+        if corpus.segments[0].question and load_corpus(connection, campaign).segments != corpus.segments:
+            raise ConflictError("The suite was updated just now. Check the file against it, and try again.")
+        items = store_outputs(connection, campaign, {name: lines})
+        automatic = store_automatic(connection, campaign, items, matches)
+        rewind_cursors(connection, campaign.id)
+        needed = free_places(connection, items)
+        sampled = _sampled(connection, campaign)
+    warnings = [*matches.warnings, *_warnings(campaign, corpus, lines, needed)]
+    return AddedSystem(name, sampled, len(items), automatic, needed, tuple(warnings))
+
+
+def _sampled(connection: Connection, campaign: Campaign) -> int:
+    ours = (t.segment.c.campaign_id == campaign.id, t.segment.c.turn.is_not(None))
+    return connection.execute(select(func.count()).where(*ours)).scalar_one()
+
+
+def _warnings(campaign: Campaign, corpus: Corpus, lines: list[str], needed: int) -> list[str]:
+    warnings = [f'The file is identical to "{name}".' for name, old in corpus.outputs.items() if old == lines]
+    if not campaign.settings.merge_identical:
+        warnings.append(
+            "The campaign has merge_identical = false, so translations that other systems gave are judged again."
+        )
+    if needed and campaign.state != "open":
+        warnings.append(
+            f"The campaign is {campaign.state}. `mteval resume` lets annotators judge the new items."
+        )
+    return warnings

@@ -1,0 +1,63 @@
+"""Answering a suite's question from its samples and patterns."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from mteval.errors import InputError
+from mteval.formats.suites.entries import Details
+from mteval.formats.suites.notation import Sample, shared_translation
+
+#: Processor time for one pattern on one translation. Real patterns take microseconds.
+PATTERN_SECONDS = 0.1
+MAX_PATTERN_CHARACTERS = 5_000
+#: Compiling has no time limit, and writes out every counted repeat.
+MAX_REPEATS = 10_000
+
+
+def compile_pattern(pattern: str) -> regex.Pattern[str]:
+    if len(pattern) > MAX_PATTERN_CHARACTERS:
+        raise InputError(f"it is longer than the limit of {MAX_PATTERN_CHARACTERS:,} characters")
+    if math.prod(int(count[:9]) or 1 for count in regex.findall(r"\{\s*0*([0-9]+)", pattern)) > MAX_REPEATS:
+        raise InputError(f"its counted repeats multiply to more than the limit of {MAX_REPEATS:,}")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return regex.compile(pattern)
+    except (regex.error, RecursionError, ValueError, KeyError, OverflowError) as error:
+        raise InputError(str(error)) from None
+
+
+@dataclass(frozen=True)
+class Matcher:
+    details: Details
+
+    def answer(self, translation: str) -> int | None:
+        """1 for yes, 0 for no, and None where people must decide: nothing fits, or both sides do.
+
+        A whole translation or sample outranks a pattern. Raises `TimeoutError` if a pattern is cut off.
+        """
+        text, details = translation.strip(), self.details
+        if not text:
+            return None
+        yes, no = text in details.yes_translations, text in details.no_translations
+        if any(self._samples):
+            literal = Sample.literal(text)
+            yes, no = (
+                any(shared_translation(sample, literal) is not None for sample in side)
+                for side in self._samples
+            )
+        if not (yes or no):
+            yes, no = (bool(each and each.search(text, timeout=PATTERN_SECONDS)) for each in self._patterns)
+        return None if yes == no else int(yes)
+
+    @cached_property
+    def _samples(self) -> list[list[Sample]]:
+        return [[*map(Sample.parse, side)] for side in (self.details.yes_examples, self.details.no_examples)]
+
+    @cached_property
+    def _patterns(self) -> list[regex.Pattern[str] | None]:
+        written = (self.details.yes_pattern, self.details.no_pattern)
+        return [compile_pattern(pattern) if pattern else None for pattern in written]

@@ -1,0 +1,76 @@
+"""The module check list: for each phenomenon, which modules of a system handle it, and how."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mteval.errors import InputError, Problems
+from mteval.formats.suites.entries import split_lines, split_names
+from mteval.formats.suites.phenomena import find_branch
+from mteval.formats.tables import read_table
+from mteval.formats.text import InputFile
+
+COLUMNS = ("phenomenon", "modules", "question", "options", "answer", "other")
+OTHER = "other"
+#: Asked where the suite's author has written no question of their own.
+QUESTION = "How does your system handle this phenomenon?"
+OPTIONS = ("By rules written for it", "By dictionary entries", "Learned from training data", "Not at all")
+
+
+@dataclass(frozen=True)
+class Handling:
+    """A row of the check list. It holds for the whole branch, unless a deeper row says otherwise."""
+
+    phenomenon: str
+    modules: tuple[str, ...] = ()
+    question: str = QUESTION
+    options: tuple[str, ...] = OPTIONS
+    #: One of the options, `OTHER`, or empty. ``other`` is the developer's own words.
+    answer: str = ""
+    other: str = ""
+
+    def cells(self) -> list[str]:
+        options = " | ".join(option.replace("|", "\\|") for option in (*self.options, OTHER))
+        return [self.phenomenon, "; ".join(self.modules), self.question, options, self.answer, self.other]
+
+
+def read_check_list(
+    file: InputFile, phenomena: Sequence[str], asked: Sequence[Handling] = ()
+) -> list[Handling]:
+    """``asked`` is the form as it was handed out. It fills in the columns that the file lacks."""
+    table = read_table(file, ["phenomenon"])
+    if not {"modules", "question", "answer", "other"} & set(table.titles):
+        raise InputError(f'{file.name} needs a column "modules" or "answer" beside "phenomenon".')
+    known = {row.phenomenon: row for row in asked}
+    problems, rows = Problems(), dict[str, Handling]()
+    for line, written in zip(table.frame.index, table.frame.to_dict("records"), strict=True):
+        try:
+            path = find_branch(written["phenomenon"], phenomena)
+            if path in rows:
+                raise InputError(f'"{path}" has a row already. Keep one of the two.')
+            before = known.get(path, Handling(path))
+            unchanged = dict(zip(COLUMNS, before.cells(), strict=True))
+            rows[path] = _row({name: str(written.get(name, unchanged[name])) for name in COLUMNS}, before)
+        except InputError as error:
+            problems.add(f"{file.where(line)}: {error}")
+    problems.check()
+    return list(rows.values())
+
+
+def _row(cells: dict[str, str], asked: Handling) -> Handling:
+    options = tuple(each for each in split_lines(cells["options"]) if each.casefold() != OTHER)
+    options = options or asked.options
+    choices = {str(number): each for number, each in enumerate((*options, OTHER), 1)}
+    choices |= {each.casefold(): each for each in (*options, OTHER)}
+    written = cells["answer"].casefold() or (OTHER if cells["other"] else "")
+    answer = choices.get(written) or choices.get(written.removesuffix(".0"), "")
+    if written and not answer:
+        raise InputError(
+            f'The answer "{cells["answer"][:80]}" is not an option. Give an option\'s text, its number '
+            f'from 1 to {len(options)}, or "other" with your own words in the column "other".'
+        )
+    if answer == OTHER and not cells["other"]:
+        raise InputError('The answer is "other": say how in the column "other".')
+    question = cells["question"] or asked.question
+    return Handling(
+        asked.phenomenon, split_names(cells["modules"]), question, options, answer, cells["other"]
+    )
