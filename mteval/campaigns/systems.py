@@ -70,7 +70,7 @@ def _warnings(campaign: Campaign, corpus: Corpus, lines: list[str], needed: int)
     warnings = [f'The file is identical to "{name}".' for name, old in corpus.outputs.items() if old == lines]
     if not campaign.settings.merge_identical:
         warnings.append(
-            "The campaign has merge_identical = false, so translations that other systems gave are judged again."
+            "The campaign has merge_identical = false, so even repeated translations are judged again."
         )
     if needed and campaign.state != "open":
         warnings.append(

@@ -61,7 +61,7 @@ def match_outputs(settings: Settings, corpus: Corpus) -> Matches:
 def store_automatic(
     connection: Connection, campaign: Campaign, item_ids: Iterable[int], matches: Matches
 ) -> int:
-    """Answer those of the new items that match, and return their number. A seeded share stays open to people."""
+    """Answer the new items that match, and return their number. A seeded share stays open to people."""
     if not matches.answers:
         return 0
     matched = [
