@@ -1,1 +1,42 @@
-"""Adjudicators' rulings."""
+"""Adjudicators' rulings, and where each adjudicator is in the queue."""
+
+from sqlalchemy import Double, UniqueConstraint
+from sqlmodel import Field
+
+from mteval.store.tables.base import Record, partial_index, table_of
+
+
+class Ruling(Record, table=True):
+    """One revision of the ruling on one question of one item. A withdrawal is a revision with no answer."""
+
+    __table_args__ = (
+        UniqueConstraint("item_id", "question", "revision"),
+        partial_index("ix_ruling_latest", "campaign_id", "item_id", "question", where="latest = true", unique=True),
+    )
+
+    id: int = Field(primary_key=True)
+    campaign_id: int = Field(foreign_key="campaign.id")
+    item_id: int = Field(foreign_key="item.id")
+    question: str
+    revision: int
+    latest: bool = True
+    #: `Question.number` of the answer.
+    answer: int | None = None
+    #: The votes that its author saw: a count for each of the question's values, joined by commas.
+    votes: str
+    author_id: int = Field(foreign_key="annotator.id")
+    reason: str | None = None
+    created_at: float = Field(sa_type=Double)
+
+
+class Hearing(Record, table=True):
+    """A dispute that an adjudicator has open, or has put off. It only orders the queue, and locks nothing."""
+
+    adjudicator_id: int = Field(foreign_key="annotator.id", primary_key=True)
+    item_id: int = Field(foreign_key="item.id", primary_key=True)
+    postponed: bool = False
+    changed_at: float = Field(sa_type=Double)
+
+
+ruling = table_of(Ruling)
+hearing = table_of(Hearing)

@@ -1,0 +1,29 @@
+"""How the annotators' answers became one, and what that did to the scores."""
+
+from mteval.campaigns.consensus import Consensus, decide
+from mteval.campaigns.votes import Floats, Votes
+
+METHOD = "The consensus is the majority answer, with a tie counted as one half; for a scale it is the mean."
+
+_METHODS = {
+    "majority": "the majority answer",
+    "dawid-skene": (
+        "the most probable answer under the model of Dawid and Skene (1979), "
+        "fitted to each question with a Beta(4, 1) prior on each annotator's accuracy"
+    ),
+}
+
+
+def describe_method(consensus: Consensus) -> str:
+    """One sentence, for a methods paragraph."""
+    types = {question.type for question in consensus.votes.protocol.questions}
+    ruling = "an adjudicator's ruling where there is one, and otherwise " if consensus.ruled.any() else ""
+    if types == {"scale"}:
+        return f"The consensus is {ruling}the mean of the answers."
+    tie = ", with a tie counted as one half" if types & {"flaw", "yesno"} else ""
+    scale = "; for a scale it is the mean" if "scale" in types else ""
+    return f"The consensus is {ruling}{_METHODS[consensus.method]}{tie}{scale}."
+
+
+def consensus_labels(votes: Votes) -> Floats:
+    return decide(votes).labels

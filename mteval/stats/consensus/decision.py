@@ -1,0 +1,19 @@
+"""What every method of consensus returns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+UNRESOLVED = -1
+
+
+@dataclass(frozen=True)
+class Decision:
+    #: (items,) the winning class, or `UNRESOLVED` for a tie and for an item without labels.
+    label: Ints
+    #: (items,) the support for the best class, from 0 to 1. NaN for an item without labels.
+    confidence: Floats
