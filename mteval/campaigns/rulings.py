@@ -60,7 +60,9 @@ def load_rulings(connection: Connection, campaign: Campaign) -> Rulings:
         return NO_RULINGS
     item_ids, questions, answers, votes = zip(*rows, strict=True)
     column = {question: at for at, question in enumerate(campaign.protocol.ids)}
-    return Rulings(np.array(item_ids), np.array([column[name] for name in questions]), np.array(answers), votes)
+    return Rulings(
+        np.array(item_ids), np.array([column[name] for name in questions]), np.array(answers), votes
+    )
 
 
 def ruling_history(connection: Connection, item_id: int, protocol: Protocol) -> list[Ruling]:

@@ -35,7 +35,9 @@ def why_no_extra(campaign: Campaign, votes: ItemVotes, ruled: set[str]) -> str |
 
 def add_places(connection: Connection, campaign: Campaign, items: Mapping[int, ItemVotes]) -> None:
     """Open one place on each item, even where imported judgments have gone past its target."""
-    rows = [{"item": item, "now_extra": len(each.by_people) + 1 - each.target} for item, each in items.items()]
+    rows = [
+        {"item": item, "now_extra": len(each.by_people) + 1 - each.target} for item, each in items.items()
+    ]
     if rows:
         connection.execute(_SET_EXTRA, rows)
         settle(connection, campaign.id, items)
@@ -64,5 +66,7 @@ def break_ties(connection: Connection, campaign: Campaign, item_ids: Iterable[in
         rulings = select(ruling.c.item_id, ruling.c.question).where(ruling.c.item_id.in_(tied), IN_FORCE)
         for item, question in connection.execute(rulings):
             ruled[item].add(question)
-        wanted = {item: votes for item, votes in tied.items() if not why_no_extra(campaign, votes, ruled[item])}
+        wanted = {
+            item: votes for item, votes in tied.items() if not why_no_extra(campaign, votes, ruled[item])
+        }
         add_places(connection, campaign, wanted)

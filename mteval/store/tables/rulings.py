@@ -11,7 +11,9 @@ class Ruling(Record, table=True):
 
     __table_args__ = (
         UniqueConstraint("item_id", "question", "revision"),
-        partial_index("ix_ruling_latest", "campaign_id", "item_id", "question", where="latest = true", unique=True),
+        partial_index(
+            "ix_ruling_latest", "campaign_id", "item_id", "question", where="latest = true", unique=True
+        ),
     )
 
     id: int = Field(primary_key=True)
