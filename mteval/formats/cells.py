@@ -4,9 +4,10 @@ import re
 import unicodedata
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
+# The letter x is left out: it is as often a tick as a no.
 _TRUTH = {
-    **dict.fromkeys(("yes", "y", "true", "○", "◯", "〇", "⭕", "o", "✓", "✔"), True),
-    **dict.fromkeys(("no", "n", "false", "×", "✕", "✖", "✗", "❌", "x"), False),
+    **dict.fromkeys(("yes", "y", "true", "○", "◯", "〇", "⭕", "✓", "✔"), True),
+    **dict.fromkeys(("no", "n", "false", "×", "✕", "✖", "✗", "❌"), False),
 }
 
 

@@ -73,10 +73,10 @@ def from_wide(table: Table, answer_column: str) -> Table:
     row, person = np.nonzero(np.array([bool(value) for value in values], dtype=bool)[cells])
     frame = table.frame.drop(columns=people).iloc[row]
     frame["annotator"] = categorical(person, [table.titles[key] for key in people])
-    frame[answer_column] = categorical(cells[row, person], values).remove_unused_categories()
-    for key in frame:
+    frame[answer_column] = categorical(cells[row, person], values)
+    for key in frame.columns:
         frame[key] = frame[key].cat.remove_unused_categories()
-    return Table(table.file, frame, {str(key): table.titles.get(str(key), str(key)) for key in frame})
+    return Table(table.file, frame, {key: table.titles.get(key, key) for key in frame.columns})
 
 
 def combined(columns: Iterable[Codes]) -> Codes:

@@ -1,0 +1,47 @@
+"""A test set as one table: a source, its references, and a column for each system."""
+
+import re
+from collections import Counter
+
+from mteval.errors import Problems, listed
+from mteval.formats.cells import parse_number
+from mteval.formats.corpora.parallel import Parallel, Texts
+from mteval.formats.tables import read_table
+from mteval.formats.text import InputFile
+
+REFERENCE_NAME = re.compile(r"ref(erence)?([ _.-]?([a-z]|[0-9]+))?|reference[ _-].*", re.IGNORECASE)
+_NO_TRANSLATIONS = ("domain", "comment", "comments", "note", "notes")
+
+
+def read_parallel_table(file: InputFile) -> Parallel:
+    table, problems = read_table(file, ["source"], alternatives=[["src"]]), Problems()
+    rest = dict(table.titles)
+
+    def take(*names: str) -> str:
+        present = [name for name in names if rest.pop(name, None)]
+        return present[0] if present else ""
+
+    source, ids, documents = take("source", "src"), take("segment", "id"), take("document", "doc", "doc_id")
+    if ids:
+        table.require(problems, [ids])
+        twice = [key for key, count in Counter(table.cells(ids)).items() if key and count > 1]
+        table.reject(problems, ids, twice, 'the id "{}" stands twice. Give each segment its own.'.format)
+        problems.check()
+    references: dict[str, Texts] = {}
+    systems: dict[str, Texts] = {}
+    passed = []
+    for key, title in rest.items():
+        if key in _NO_TRANSLATIONS or all(
+            not cell or parse_number(cell) is not None for cell in table.values(key)
+        ):
+            passed.append(title)
+        else:
+            (references if REFERENCE_NAME.fullmatch(key) else systems)[title] = [*table.cells(key)]
+    return Parallel(
+        table.cells(source),
+        references,
+        systems,
+        ids=table.cells(ids) if ids else [],
+        documents=table.cells(documents) if documents else [],
+        notes=[f"{file.name}: these columns hold no translations: {listed(passed)}."] if passed else [],
+    )

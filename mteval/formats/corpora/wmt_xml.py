@@ -1,0 +1,105 @@
+"""WMT's XML, as used since 2021: each ``doc`` has a ``src``, and ``ref`` and ``hyp`` elements of ``seg``."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from mteval.errors import InputError, listed, plural
+from mteval.formats.corpora.parallel import Parallel, Texts
+from mteval.formats.limits import MAX_LINE_CHARACTERS, MAX_XML_ELEMENTS
+from mteval.formats.text import InputFile, nfc, read_text
+from mteval.protocols.languages import primary_language
+
+
+def read_wmt_xml(file: InputFile, target_language: str | None) -> Parallel:
+    every = list(_parse(file).iter("doc"))
+    docs = [doc for doc in every if "testsuite" not in doc.attrib] or every
+    target = _target(file, docs, target_language)
+    sources: list[str] = []
+    documents: list[str] = []
+    texts: dict[str, dict[str, Texts]] = {"ref": {}, "hyp": {}}
+    source_language = ""
+    for number, doc in enumerate(docs, 1):
+        name = nfc(doc.get("id") or str(number))
+        if (src := doc.find("src")) is None:
+            raise InputError(
+                f'{file.name}: the document "{name}" has no <src>. Use the file with the sources.'
+            )
+        source_language = src.get("lang", "")
+        segments = _segments(file, name, src)
+        for part, label in _translations(doc, target):
+            column, translated = texts[part.tag].setdefault(label, []), _segments(file, name, part)
+            if len(column) > len(sources) or not translated.keys() <= segments.keys():
+                raise InputError(
+                    f'{file.name}: in the document "{name}", "{label}" stands twice, or has a segment '
+                    "that the source lacks. Correct the file."
+                )
+            column += [None] * (len(sources) - len(column)) + [translated.get(key) for key in segments]
+        sources += segments.values()
+        documents += [name] * len(segments)
+    if not sources:
+        raise InputError(f"{file.name} is not WMT's XML: it has no <doc> with <src> and <seg> elements.")
+    for column in (*texts["ref"].values(), *texts["hyp"].values()):
+        column += [None] * (len(sources) - len(column))
+    suites = len(every) - len(docs)
+    return Parallel(
+        sources,
+        texts["ref"],
+        texts["hyp"],
+        documents=documents,
+        languages=(source_language, target) if source_language and target else None,
+        notes=[f"{file.name}: left out {plural(suites, 'document')} of test suites."] if suites else [],
+    )
+
+
+def _parse(file: InputFile) -> Element:
+    text = read_text(file)
+    if text.count("<") - text.count("</") > MAX_XML_ELEMENTS:
+        raise InputError(f"{file.name} has more elements than the limit of {MAX_XML_ELEMENTS:,}.")
+    try:
+        return fromstring(text.lstrip())
+    except DefusedXmlException:
+        raise InputError(
+            f"{file.name} declares XML entities, which are not read. Remove its DOCTYPE."
+        ) from None
+    except ParseError as error:
+        line = error.position[0] + text.count("\n", 0, len(text) - len(text.lstrip()))
+        cause = str(error).partition(":")[0]
+        raise InputError(
+            f"{file.where(line)}: this is not valid XML ({cause}). Is the file complete?"
+        ) from None
+
+
+def _target(file: InputFile, docs: list[Element], wanted: str | None) -> str:
+    found = sorted(
+        {part.get("lang", "") for doc in docs for part in doc if part.tag in ("ref", "hyp")} - {""}
+    )
+    if len(found) <= 1:
+        return "".join(found)
+    matching = [tag for tag in found if wanted and primary_language(tag) == primary_language(wanted)]
+    if wanted in matching or len(matching) == 1:
+        return wanted if wanted in matching else matching[0]
+    raise InputError(f"{file.name} has translations into {listed(found)}. Name one as the target language.")
+
+
+def _translations(doc: Element, target: str) -> Iterator[tuple[Element, str]]:
+    for part in doc:
+        if part.tag in ("ref", "hyp") and part.get("lang", target) == target:
+            yield part, nfc(part.get("translator" if part.tag == "ref" else "system") or part.tag)
+
+
+def _segments(file: InputFile, document: str, part: Element) -> dict[str, str]:
+    """Texts by their id in the document, in the order of the ids."""
+    segments = {}
+    for number, seg in enumerate(part.iter("seg"), 1):
+        key, text = seg.get("id", str(number)).strip(), nfc("".join(seg.itertext()).strip())
+        if key in segments or len(text) > MAX_LINE_CHARACTERS or seg.find(".//seg") is not None:
+            raise InputError(
+                f'{file.name}: in the document "{document}", segment {key[:40]} stands twice, holds another, '
+                f"or is longer than the limit of {MAX_LINE_CHARACTERS:,} characters."
+            )
+        segments[key] = text
+    numbered = all(key.isdigit() for key in segments)
+    return dict(sorted(segments.items(), key=lambda pair: pair[0].zfill(20))) if numbered else segments
