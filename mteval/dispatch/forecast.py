@@ -33,7 +33,7 @@ class Forecast:
 
 
 def forecast(connection: Connection, campaign_id: int, missing: int, now: float | None = None) -> Forecast:
-    """The rate runs from the first judgment of the last hour until now. Imports and corrections set no pace."""
+    """The rate runs from the last hour's first judgment until now. Imports and corrections set no pace."""
     now = now or time.time()
     recent, first = connection.execute(
         select(func.count(), func.min(t.judgment.c.created_at))

@@ -5,20 +5,19 @@ from typing import Any, Literal, TypeVar
 
 from flask import current_app, g, request
 from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, Unauthorized
+from werkzeug.exceptions import Forbidden, Unauthorized
 
 from mteval.campaigns.tokens import Caller, Researcher, Role, identify
 from mteval.web.context import database
 from mteval.web.cross_site import changes_something, check_form_token, check_origin, form_token_of
+from mteval.web.rates import BAD_TOKENS
 
 View = TypeVar("View", bound=Callable[..., Any])
 Audience = Role | Literal["anyone"]
 
 #: Says which of a browser's links a request of the API is for.
 ANNOTATOR_HEADER = "X-Mteval-Annotator"
-MAX_UPLOAD_BYTES = 200 * 2**20
 _RULE = "mteval_audience"
-_UPLOADS = "mteval_uploads"
 #: How many of a browser's cookies are tried when a request names none.
 _MOST_COOKIES = 20
 
@@ -31,12 +30,6 @@ def allow(audience: Audience) -> Callable[[View], View]:
         return view
 
     return mark
-
-
-def takes_uploads(view: View) -> View:
-    """Raise the limit on the view's body to `MAX_UPLOAD_BYTES`, for callers who pass its rule."""
-    setattr(view, _UPLOADS, True)
-    return view
 
 
 def audience_of(endpoint: str) -> Audience | None:
@@ -66,6 +59,8 @@ def cookie_name(role: Role, annotator_id: int | str | None) -> str:
 def holder_of(token: str | None, audience: Role | None = None) -> Caller | Researcher:
     holder = _identify(token) if token else None
     if holder is None:
+        if token:
+            BAD_TOKENS.count()
         advice = (
             "Open your researcher link, or get a new one with the command: mteval researcher-link"
             if audience == "researcher"
@@ -100,18 +95,8 @@ def check_access() -> None:
     if named is not None and isinstance(holder, Caller) and named != holder.annotator_id:
         raise Forbidden("This page belongs to another link.")
     g.holder, g.token = holder, token
-    if getattr(current_app.view_functions[request.endpoint], _UPLOADS, False):
-        _admit_upload()
     if forgeable and audience == "researcher":
         check_form_token(g.token)
-
-
-def _admit_upload() -> None:
-    request.max_content_length = MAX_UPLOAD_BYTES
-    if (request.content_length or 0) > MAX_UPLOAD_BYTES:
-        raise RequestEntityTooLarge(
-            f"An upload can hold {MAX_UPLOAD_BYTES // 2**20} MiB in all. For more, use the command line."
-        )
 
 
 def _identify(token: str) -> Caller | Researcher | None:

@@ -1,9 +1,12 @@
 """Refusing requests that another site makes a browser send."""
 
 import hmac
+from urllib.parse import urlsplit
 
 from flask import request
 from werkzeug.exceptions import Forbidden
+
+from mteval.web.context import public_url
 
 FORM_FIELD = "form_token"
 
@@ -19,7 +22,7 @@ def check_origin() -> None:
         ours = site in ("same-origin", "none")
     else:
         # Over plain HTTP, browsers send only Origin.
-        ours = origin is None or origin.partition("://")[2] == request.host
+        ours = origin is None or origin.partition("://")[2] in (request.host, urlsplit(public_url()).netloc)
     if not ours:
         raise Forbidden("This request came from another site, so nothing was changed.")
 
