@@ -1,0 +1,1 @@
+"""Handing disputes to adjudicators, and storing their rulings."""

@@ -1,0 +1,37 @@
+"""How much a ruling on each item could do to the ranking."""
+
+import numpy as np
+
+from mteval.campaigns.consensus import Consensus
+from mteval.campaigns.votes import Floats, Mask
+from mteval.protocols.scoring import question_scores, sentence_scores
+
+
+def leverage(consensus: Consensus, disputed: Mask) -> Floats:
+    """For each item: the expected move of its systems' scores, over the gap to the rival that it nears.
+
+    An answer is taken to flip with the chance 1 - confidence. A move away from every rival counts for
+    nothing, and so does one towards a rival that shares the item and would move along.
+    """
+    votes = consensus.votes
+    scores = question_scores(votes.protocol, consensus.labels)
+    scored = ~np.isnan(scores)
+    answered = np.maximum(scored.sum(axis=1), 1)
+    doubt = np.where(disputed & scored, 1 - np.nan_to_num(consensus.confidence), 0)
+    scores = np.nan_to_num(scores)
+    rise, fall = ((doubt * room).sum(axis=1) / answered for room in (100 - scores, scores))
+
+    sentences = np.append(sentence_scores(votes.protocol, consensus.labels), np.nan)[votes.item_of]
+    judged = (~np.isnan(sentences)).sum(axis=0)
+    means = np.round(np.nansum(sentences, axis=0) / np.where(judged, judged, np.nan), 9)
+    total = np.zeros(len(votes.item_ids))
+    for system in np.flatnonzero(judged):
+        rows = votes.item_of[votes.item_of[:, system] >= 0]
+        item = rows[:, system]
+        apart = rows != item[:, None]
+        # One answer's worth on the mean. It keeps the gap between two level systems from being zero.
+        step = 100 / answered[item] / judged[system]
+        for move, gaps in ((rise, means - means[system]), (fall, means[system] - means)):
+            nearest = np.where(apart & (gaps >= 0), gaps, np.inf).min(axis=1)
+            total[item] += move[item] / judged[system] / (nearest + step)
+    return total

@@ -1,0 +1,110 @@
+"""What an adjudicator can do with a dispute. Each is one transaction, and repeating it changes nothing.
+
+None of them touches a judgment.
+"""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+
+from sqlalchemy import Connection, insert, update
+
+from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.tiebreaks import add_places, break_ties, why_no_extra, withdraw_place
+from mteval.campaigns.tokens import Caller
+from mteval.dispatch.adjudication.cases import Case, find_case
+from mteval.dispatch.adjudication.messages import Action, RulingRequest, Saved
+from mteval.errors import ConflictError, InputError, suggest
+from mteval.formats.text import nfc
+from mteval.protocols.model import Answer, Answers, Protocol
+from mteval.store.database import Database
+from mteval.store.tables.rulings import ruling
+
+
+def rule(database: Database, caller: Caller, request: RulingRequest) -> Saved:
+    """Make or revise the rulings on some of an item's questions."""
+    protocol = caller.campaign.protocol
+    answers, reason = _checked(protocol, request.answers), nfc(request.reason or "").strip() or None
+    with _hearing(database, caller, request) as (connection, caller, case):
+        standing = {
+            name: (made.answer, made.reason, made.author)
+            for name, made in case.rulings.items()
+            if name in case.settled
+        }
+        new = {name: each for name, each in answers.items() if standing.get(name) != (each, reason, caller.name)}
+        if new:
+            _check_version(case, request)
+            _revise(connection, caller, case, new, reason)
+            if not case.votes.ties(protocol) - case.settled - new.keys():
+                withdraw_place(connection, case.item_id, case.votes)
+    return Saved()
+
+
+def withdraw(database: Database, caller: Caller, request: Action) -> Saved:
+    """End the rulings on an item, which returns to the queue if it is disputed."""
+    with _hearing(database, caller, request) as (connection, caller, case):
+        if case.rulings:
+            _check_version(case, request)
+            _revise(connection, caller, case, dict.fromkeys(case.rulings), None)
+            break_ties(connection, caller.campaign, [case.item_id])
+    return Saved()
+
+
+def ask_for_extra(database: Database, caller: Caller, request: Action) -> Saved:
+    """Send a tied item to one more annotator."""
+    with _hearing(database, caller, request) as (connection, caller, case):
+        _check_version(case, request)
+        asked_already = case.votes.due and len(case.votes.by_people) >= case.votes.target
+        if not asked_already:
+            if obstacle := why_no_extra(caller.campaign, case.votes, case.settled):
+                raise ConflictError(obstacle)
+            add_places(connection, caller.campaign, {case.item_id: case.votes})
+    return Saved()
+
+
+@contextmanager
+def _hearing(database: Database, caller: Caller, request: Action) -> Iterator[tuple[Connection, Caller, Case]]:
+    """A write transaction in which nobody else changes the item, and the caller's campaign as it now is."""
+    with database.write() as connection:
+        caller = replace(caller, campaign=find_campaign(connection, caller.campaign.name, lock=True))
+        yield connection, caller, find_case(connection, caller, request.item)
+
+
+def _checked(protocol: Protocol, given: Mapping[str, object]) -> Answers:
+    if unknown := [name[:64] for name in given if name not in protocol.ids]:
+        raise InputError(f'There is no question "{unknown[0]}". {suggest(unknown[0], protocol.ids)}')
+    answered = [question for question in protocol.questions if question.id in given]
+    return protocol.model_copy(update={"questions": answered}).check_answers(given)
+
+
+def _check_version(case: Case, request: Action) -> None:
+    if request.version != case.version:
+        raise ConflictError(
+            "This item's votes or rulings have changed since you opened it, so nothing was saved. "
+            "Look at it again."
+        )
+
+
+def _revise(
+    connection: Connection, caller: Caller, case: Case, answers: Mapping[str, Answer | None], reason: str | None
+) -> None:
+    """Add a revision for each question. None withdraws."""
+    questions = {question.id: question for question in caller.campaign.protocol.questions}
+    earlier = (ruling.c.item_id == case.item_id, ruling.c.question.in_(list(answers)))
+    connection.execute(update(ruling).where(*earlier).values(latest=False))
+    rows = [
+        {
+            "campaign_id": caller.campaign.id,
+            "item_id": case.item_id,
+            "question": name,
+            "revision": case.latest[name].revision + 1 if name in case.latest else 1,
+            "answer": None if answer is None else questions[name].number(answer),
+            "votes": case.tallies[name],
+            "author_id": caller.annotator_id,
+            "reason": reason,
+            "created_at": time.time(),
+        }
+        for name, answer in answers.items()
+    ]
+    connection.execute(insert(ruling), rows)

@@ -1,0 +1,141 @@
+"""What an adjudicator is shown: a dispute, and the rulings made so far."""
+
+import numpy as np
+from sqlalchemy import Connection, select
+
+from mteval.campaigns.consensus import scale_confidence
+from mteval.campaigns.counting import IN_THE_FIGURES
+from mteval.campaigns.rulings import IN_FORCE
+from mteval.campaigns.tiebreaks import why_no_extra
+from mteval.campaigns.tokens import Caller
+from mteval.dispatch.adjudication.board import Board, load_board
+from mteval.dispatch.adjudication.cases import Case, find_case, handle_of, own_items
+from mteval.dispatch.adjudication.messages import (
+    Dispute,
+    DisputedQuestion,
+    PastRuling,
+    PastRulings,
+    Remark,
+    ShownRuling,
+    VoteCount,
+)
+from mteval.dispatch.suite_notes import SuiteNotes
+from mteval.store import tables as t
+from mteval.store.database import Database
+from mteval.store.tables.rulings import ruling
+
+RULINGS_PER_PAGE = 50
+
+
+def show_dispute(database: Database, caller: Caller, handle: str) -> Dispute:
+    with database.read() as connection:
+        case = find_case(connection, caller, handle)
+        questions = disputed_questions(caller, load_board(connection, caller.campaign), case)
+        return present(connection, caller, case, questions)
+
+
+def disputed_questions(caller: Caller, board: Board, case: Case) -> list[DisputedQuestion]:
+    protocol = caller.campaign.protocol
+    ties, rulings, settled = case.votes.ties(protocol), case.rulings, case.settled
+    position = board.position(case.item_id)
+    shown = []
+    for at, question in enumerate(protocol.questions):
+        tally = case.votes.tally(question)
+        if position is not None and board.consensus.tallies[at][position].tolist() == tally:
+            disputed = bool(board.reading.disputed[position, at])
+        else:
+            disputed = question.id in ties or _votes_alone_dispute(caller, question.type == "scale", tally)
+        if not disputed and question.id not in rulings:
+            continue
+        made = rulings.get(question.id)
+        counts = zip(question.values, tally, strict=True)
+        shown.append(
+            DisputedQuestion(
+                id=question.id,
+                open=question.id not in settled,
+                tie=question.id in ties,
+                votes=[VoteCount(answer=answer, count=count) for answer, count in counts if count],
+                ruling=None
+                if made is None or made.answer is None
+                else ShownRuling(
+                    answer=made.answer,
+                    author=made.author,
+                    mine=made.author == caller.name,
+                    time=made.time,
+                    reason=made.reason,
+                    outdated=question.id not in settled,
+                ),
+            )
+        )
+    return shown
+
+
+def _votes_alone_dispute(caller: Caller, is_scale: bool, tally: list[int]) -> bool:
+    """For votes that came after the board was read, on which no model has been fitted yet."""
+    if not any(tally):
+        return False
+    policy = caller.campaign.settings.adjudication
+    confidence = float(scale_confidence(np.array([tally]))[0]) if is_scale else max(tally) / sum(tally)
+    return round(confidence, 9) < (1 if policy.queue == "all" else policy.min_confidence)
+
+
+def present(connection: Connection, caller: Caller, case: Case, questions: list[DisputedQuestion]) -> Dispute:
+    campaign = caller.campaign
+    texts = select(t.item.c.translation, t.segment).join_from(t.item, t.segment)
+    row = connection.execute(texts.where(t.item.c.id == case.item_id)).one()
+    remarks = [
+        Remark(
+            text=vote.comment,
+            unclear=vote.unclear,
+            answers={each.id: vote.answers[each.id] for each in questions if each.id in vote.answers},
+        )
+        for vote in case.votes.by_people
+        if vote.comment or vote.unclear
+    ]
+    return Dispute(
+        id=handle_of(campaign, row.id, case.item_id),
+        version=case.version,
+        source=row.source,
+        translation=row.translation,
+        references=[text for text in row.references if text.strip() and campaign.settings.show_references],
+        question=row.question,
+        notes=SuiteNotes.of(row.details),
+        questions=questions,
+        # In the order of the rows, a comment's place would tell whose it is.
+        comments=sorted(remarks, key=lambda remark: (remark.text or "", str(remark.answers))),
+        judgments_due=0 if campaign.state == "closed" else case.votes.due,
+        can_ask_for_extra=not why_no_extra(campaign, case.votes, case.settled),
+    )
+
+
+def past_rulings(database: Database, caller: Caller, page: int = 1) -> PastRulings:
+    """Everyone's rulings in force, the newest first, on the items that are open to the caller."""
+    campaign = caller.campaign
+    query = (
+        select(ruling, t.item.c.segment_id, t.item.c.translation, t.annotator.c.name)
+        .select_from(ruling.join(t.item).join(t.annotator, t.annotator.c.id == ruling.c.author_id))
+        .where(ruling.c.campaign_id == campaign.id, IN_FORCE, IN_THE_FIGURES)
+        .order_by(ruling.c.id.desc())
+        .offset((page - 1) * RULINGS_PER_PAGE)
+        .limit(RULINGS_PER_PAGE + 1)
+    )
+    if (own := own_items(caller)) is not None:
+        query = query.where(ruling.c.item_id.not_in(own))
+    with database.read() as connection:
+        rows = connection.execute(query).all()
+    questions = {question.id: question for question in campaign.protocol.questions}
+    return PastRulings(
+        rulings=[
+            PastRuling(
+                item=handle_of(campaign, row.segment_id, row.item_id),
+                translation=row.translation,
+                question=row.question,
+                answer=questions[row.question].answer(row.answer),
+                author=row.name,
+                time=row.created_at,
+                reason=row.reason,
+            )
+            for row in rows[:RULINGS_PER_PAGE]
+        ],
+        more=len(rows) > RULINGS_PER_PAGE,
+    )
