@@ -7,6 +7,7 @@ order the queue and count it.
 
 import threading
 import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, get_args
@@ -95,7 +96,7 @@ class Board:
         """The ids of the ``chosen`` items: ties first, then those most likely to change a ranking."""
         order = self.reading.order[chosen[self.reading.order]]
         tied = self.tied[order]
-        return self.item_ids[np.concatenate([order[tied], order[~tied]])]
+        return self.item_ids.take(np.concatenate([order[tied], order[~tied]]))
 
 
 def load_board(connection: Connection, campaign: Campaign, *, fresh: bool = False) -> Board:
@@ -107,10 +108,8 @@ def load_board(connection: Connection, campaign: Campaign, *, fresh: bool = Fals
         recent = reading and len(reading.index) > LARGE_ITEMS and time.monotonic() < reading.time + KEEP_SECONDS
         if reading is None or fresh or not recent:
             reading = slot.reading = _read(connection, campaign, reading)
-    due = reading.short.copy()
     extras = select(t.item.c.id, t.item.c.extra).where(t.item.c.campaign_id == campaign.id, t.item.c.extra > 0)
-    extra = pd.Series(dict(map(tuple, connection.execute(extras))), dtype=np.int64)  # type: ignore[arg-type]
-    due += extra.reindex(reading.index, fill_value=0).to_numpy()
+    due = reading.short + _by_item(connection.execute(extras), reading.index)
     return Board(reading, replace(reading.consensus, rulings=rulings), (due > 0) & (campaign.state != "closed"))
 
 
@@ -126,10 +125,16 @@ def _any(answers: Mask) -> Mask:
     return np.asarray(answers.any(axis=1))
 
 
+def _by_item(rows: Iterable[Sequence[int]], index: "pd.Index[int]") -> Ints:
+    """Rows of (item id, number) as an array in the order of ``index``, with 0 for an item that has no row."""
+    pairs = np.array([*map(tuple, rows)], dtype=np.int64).reshape(-1, 2)
+    return np.asarray(pd.Series(pairs[:, 1], pairs[:, 0]).reindex(index, fill_value=0))
+
+
 def _slot(engine: Engine, campaign: Campaign) -> _Slot:
     with _slots_lock:
         slots, key = _slots.setdefault(engine, {}), (campaign.id, campaign.salt)
-        slots[key] = slots.pop(key, None) or _Slot()
+        slots[key] = slots.pop(key, _Slot())
         if len(slots) > _KEPT_CAMPAIGNS:
             del slots[next(iter(slots))]
         return slots[key]
@@ -143,9 +148,8 @@ def _read(connection: Connection, campaign: Campaign, earlier: _Reading | None) 
         votes = load_votes(connection, campaign)
         consensus, index = decide(votes, campaign.settings.consensus), pd.Index(votes.item_ids)
         targets = select(t.item.c.id, t.item.c.target).where(t.item.c.campaign_id == campaign.id)
-        target = pd.Series(dict(map(tuple, connection.execute(targets))), dtype=np.int64)  # type: ignore[arg-type]
         judged = np.bincount(votes.item[~votes.automatic], minlength=len(index))
-        short = target.reindex(index).to_numpy() - judged
+        short = _by_item(connection.execute(targets), index) - judged
     disputed = consensus.disputed(campaign.settings.adjudication)
     ruled = replace(consensus, rulings=load_rulings(connection, campaign))
     stakes = leverage(ruled, (disputed & ~ruled.ruled) | ruled.outdated)

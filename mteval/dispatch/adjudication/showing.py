@@ -99,7 +99,7 @@ def present(connection: Connection, caller: Caller, case: Case, questions: list[
         translation=row.translation,
         references=[text for text in row.references if text.strip() and campaign.settings.show_references],
         question=row.question,
-        notes=SuiteNotes.of(row.details),
+        notes=SuiteNotes.of(row.details) if row.question else None,
         questions=questions,
         # In the order of the rows, a comment's place would tell whose it is.
         comments=sorted(remarks, key=lambda remark: (remark.text or "", str(remark.answers))),

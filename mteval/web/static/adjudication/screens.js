@@ -1,0 +1,87 @@
+// What the page shows: a dispute, the end of the queue, or the rulings so far.
+
+import { fitTexts, showTexts } from "../judging/item.js";
+import { showSuiteNotes } from "../judging/suite.js";
+import { count, showQuestions, verdict, when } from "./questions.js";
+
+const element = (id) => document.getElementById(id);
+const REMARK_SECONDS = 4;
+let remarkTimer;
+
+export const currentScreen = () => document.querySelector(".screen:not([hidden])")?.id;
+
+/** Focus leaves the button that was clicked, so that Enter next means the screen's own action. */
+function showScreen(id) {
+  for (const screen of document.querySelectorAll(".screen")) screen.hidden = screen.id !== id;
+  element(id).focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+export function remark(text) {
+  element("remark").textContent = text;
+  clearTimeout(remarkTimer);
+  if (text) remarkTimer = setTimeout(remark, REMARK_SECONDS * 1000, "");
+}
+
+export function showCounts({ open, ties, ruled }) {
+  const left = `${count(open, "dispute")} left${ties ? ` (${count(ties, "tie")})` : ""}`;
+  element("counts").textContent = `${left} · ${ruled.toLocaleString("en")} ruled`;
+}
+
+export function showDispute(dispute, { reason, news, revisiting }) {
+  const due = dispute.judgments_due ? `This item still waits for ${count(dispute.judgments_due, "judgment")}.` : "";
+  const settled = dispute.questions.length ? "" : "Nothing about this item is disputed now.";
+  element("news-text").textContent = [news, due, settled].filter(Boolean).join(" ");
+  element("news").hidden = !element("news-text").textContent;
+  element("leave").hidden = !revisiting;
+  element("extra").hidden = !dispute.can_ask_for_extra;
+  element("withdraw").hidden = !dispute.questions.some(({ ruling }) => ruling);
+  element("postpone").hidden = !dispute.questions.some(({ open }) => open);
+  element("reason").value = reason;
+  element("reason-field").hidden = !reason;
+  showTexts(dispute);
+  showSuiteNotes(dispute.notes, fitTexts);
+  showScreen("dispute");
+  showQuestions(dispute);
+  fitTexts();
+}
+
+export function showRest({ waiting, own, ruled }) {
+  const sentences = [
+    waiting && `Still waiting for a judgment: ${count(waiting, "disputed item")}. You can check again later, or rule on the votes so far.`,
+    own && `Left to another adjudicator, since you judged them: ${count(own, "disputed item")}.`,
+    !waiting && `${ruled ? "Every ruling is saved. " : ""}New disputes appear here as annotators work, so check again later.`,
+  ];
+  element("rest-title").textContent = waiting ? "No disputes are ready" : "No disputes left";
+  element("rest-text").textContent = sentences.filter(Boolean).join(" ");
+  element("rest-waiting").hidden = !waiting;
+  showScreen("rest");
+}
+
+/** `open(item)` is called when a ruling is chosen. A later page adds to the list. */
+export function showRulings({ rulings, more }, page, open) {
+  const rows = rulings.map(({ item, translation, question, answer, author, time, reason }) => {
+    const row = element("ruling-row").content.firstElementChild.cloneNode(true);
+    row.querySelector(".translation").textContent = translation;
+    row.querySelector(".verdict").textContent = verdict(question, answer);
+    row.querySelector(".byline").textContent = [author, when(time), reason].filter(Boolean).join(" · ");
+    row.firstElementChild.addEventListener("click", () => open(item));
+    return row;
+  });
+  if (page === 1) {
+    element("ruling-list").replaceChildren();
+    showScreen("rulings");
+  }
+  element("ruling-list").append(...rows);
+  element("no-rulings").hidden = element("ruling-list").children.length > 0;
+  element("older").hidden = !more;
+  rows[0]?.firstElementChild.focus();
+}
+
+/** Returns whether the key moved through the list of rulings. */
+export function chooseRulingByKey(key) {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[key];
+  const buttons = [...element("ruling-list").querySelectorAll("button")];
+  if (step) buttons[buttons.indexOf(document.activeElement) + step]?.focus();
+  return Boolean(step);
+}
