@@ -6,6 +6,7 @@ from sqlalchemy import Row, bindparam, insert, select, update
 
 from mteval.campaigns.counting import encode_answers
 from mteval.campaigns.places import purpose_of_next, settle
+from mteval.campaigns.tiebreaks import break_ties
 from mteval.dispatch.showing import ITS_JUDGMENT
 from mteval.dispatch.steps import Skip, Submission
 from mteval.dispatch.worker import Worker
@@ -57,6 +58,8 @@ def record_judgment(worker: Worker, submission: Submission, origin: str) -> None
             _SET_PLACE, {"place": place.id, "state": "judged", "changed_at": worker.now}
         )
         worker.judged += 1
+    if place.showing == 0:
+        break_ties(worker.connection, worker.campaign, [place.item_id])
 
 
 def record_skip(worker: Worker, skip: Skip) -> None:

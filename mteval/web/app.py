@@ -5,7 +5,7 @@ from flask_openapi import OpenAPI
 
 from mteval.store.database import Database
 from mteval.version import __version__
-from mteval.web import api, judging, links
+from mteval.web import adjudication, api, judging, links
 from mteval.web.access import allow, check_access
 from mteval.web.bodies import MAX_BODY_BYTES, ShallowJSON, limit_body
 from mteval.web.context import DATABASE, SITE
@@ -64,6 +64,7 @@ def create_app(database: Database) -> Flask:
     app.after_request(_add_headers)
     register_failures(app)
     app.register_api(api.blueprint)
-    for blueprint in (_public, links.blueprint, judging.blueprint):
+    app.register_api(adjudication.api)
+    for blueprint in (_public, links.blueprint, judging.blueprint, adjudication.blueprint):
         app.register_blueprint(blueprint)
     return app

@@ -105,12 +105,18 @@ def load_board(connection: Connection, campaign: Campaign, *, fresh: bool = Fals
     rulings = load_rulings(connection, campaign)
     with slot.lock:
         reading = slot.reading
-        recent = reading and len(reading.index) > LARGE_ITEMS and time.monotonic() < reading.time + KEEP_SECONDS
+        recent = (
+            reading and len(reading.index) > LARGE_ITEMS and time.monotonic() < reading.time + KEEP_SECONDS
+        )
         if reading is None or fresh or not recent:
             reading = slot.reading = _read(connection, campaign, reading)
-    extras = select(t.item.c.id, t.item.c.extra).where(t.item.c.campaign_id == campaign.id, t.item.c.extra > 0)
+    extras = select(t.item.c.id, t.item.c.extra).where(
+        t.item.c.campaign_id == campaign.id, t.item.c.extra > 0
+    )
     due = reading.short + _by_item(connection.execute(extras), reading.index)
-    return Board(reading, replace(reading.consensus, rulings=rulings), (due > 0) & (campaign.state != "closed"))
+    return Board(
+        reading, replace(reading.consensus, rulings=rulings), (due > 0) & (campaign.state != "closed")
+    )
 
 
 def items_in_state(connection: Connection, campaign: Campaign, state: DisputeState) -> list[int]:

@@ -11,7 +11,14 @@ from mteval.campaigns.tokens import Caller
 from mteval.campaigns.votes import Ints, Mask
 from mteval.dispatch.adjudication.board import Board, load_board
 from mteval.dispatch.adjudication.cases import find_case, load_case, own_items
-from mteval.dispatch.adjudication.messages import Dispute, DisputeStep, QueueCounts, QueueDone, Reference, Saved
+from mteval.dispatch.adjudication.messages import (
+    Dispute,
+    DisputeStep,
+    QueueCounts,
+    QueueDone,
+    Reference,
+    Saved,
+)
 from mteval.dispatch.adjudication.showing import disputed_questions, present
 from mteval.store import tables as t
 from mteval.store.database import Database
@@ -66,7 +73,12 @@ def _note_hearing(connection: Connection, caller: Caller, item_id: int, now: flo
     """An adjudicator has one dispute open at a time."""
     mine = hearing.c.adjudicator_id == caller.annotator_id
     connection.execute(delete(hearing).where(mine, ~hearing.c.postponed | (hearing.c.item_id == item_id)))
-    row = {"adjudicator_id": caller.annotator_id, "item_id": item_id, "postponed": postponed, "changed_at": now}
+    row = {
+        "adjudicator_id": caller.annotator_id,
+        "item_id": item_id,
+        "postponed": postponed,
+        "changed_at": now,
+    }
     connection.execute(insert(hearing), row)
 
 

@@ -32,7 +32,9 @@ def rule(database: Database, caller: Caller, request: RulingRequest) -> Saved:
             for name, made in case.rulings.items()
             if name in case.settled
         }
-        new = {name: each for name, each in answers.items() if standing.get(name) != (each, reason, caller.name)}
+        new = {
+            name: each for name, each in answers.items() if standing.get(name) != (each, reason, caller.name)
+        }
         if new:
             _check_version(case, request)
             _revise(connection, caller, case, new, reason)
@@ -64,7 +66,9 @@ def ask_for_extra(database: Database, caller: Caller, request: Action) -> Saved:
 
 
 @contextmanager
-def _hearing(database: Database, caller: Caller, request: Action) -> Iterator[tuple[Connection, Caller, Case]]:
+def _hearing(
+    database: Database, caller: Caller, request: Action
+) -> Iterator[tuple[Connection, Caller, Case]]:
     """A write transaction in which nobody else changes the item, and the caller's campaign as it now is."""
     with database.write() as connection:
         caller = replace(caller, campaign=find_campaign(connection, caller.campaign.name, lock=True))
@@ -87,7 +91,11 @@ def _check_version(case: Case, request: Action) -> None:
 
 
 def _revise(
-    connection: Connection, caller: Caller, case: Case, answers: Mapping[str, Answer | None], reason: str | None
+    connection: Connection,
+    caller: Caller,
+    case: Case,
+    answers: Mapping[str, Answer | None],
+    reason: str | None,
 ) -> None:
     """Add a revision for each question. None withdraws."""
     questions = {question.id: question for question in caller.campaign.protocol.questions}
