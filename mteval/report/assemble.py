@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from mteval.campaigns.adjudication_settings import Method
 from mteval.report.agreement import Agreement, agreement_json, agreement_section, measure_agreement
 from mteval.report.document import Part, Section
 from mteval.report.metrics.figures import MetricFigures, measure_metrics
@@ -64,9 +65,9 @@ def build_report(study: Study) -> Report:
     )
 
 
-def report_campaigns(database: Database, names: Sequence[str]) -> list[Report]:
+def report_campaigns(database: Database, names: Sequence[str], method: Method | None = None) -> list[Report]:
     with database.read() as connection:
-        studies = [load_study(connection, name) for name in names]
+        studies = [load_study(connection, name, method) for name in names]
     return [build_report(study) for study in studies]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mteval.report.document import Cell, Column, Table, Text
+from mteval.report.document import Cell, Column, Link, Table, Text
 from mteval.stats.estimate import Estimate
 from mteval.stats.ranks import PLACES
 
@@ -32,7 +32,7 @@ def format_cell(cell: Cell, column: Column) -> str:
         return NOTHING
     if isinstance(cell, Estimate):
         return format_estimate(cell, column.digits)
-    if isinstance(cell, Text):
+    if isinstance(cell, Text | Link):
         return cell.text
     if isinstance(cell, str):
         return cell
@@ -47,7 +47,8 @@ def format_cell(cell: Cell, column: Column) -> str:
 def numeric_columns(table: Table) -> list[bool]:
     """Which columns hold figures, and so are set flush right."""
     return [
-        not any(isinstance(row[at], str | Text) for row in table.rows) for at in range(len(table.columns))
+        not any(isinstance(row[at], str | Text | Link) for row in table.rows)
+        for at in range(len(table.columns))
     ]
 
 

@@ -18,7 +18,15 @@ class Text:
     language: str
 
 
-Cell = str | int | float | Estimate | Text | None
+@dataclass(frozen=True)
+class Link:
+    """Leads to another section in HTML, and is plain text elsewhere."""
+
+    text: str
+    section_id: str
+
+
+Cell = str | int | float | Estimate | Text | Link | None
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,8 @@ class Section:
     tables: Sequence[Table] = ()
     subsections: Sequence["Section"] = ()
     method: str = ""
+    #: Left out of the terminal unless asked for, and out of the HTML's list of contents.
+    detail: bool = False
 
     def walk(self) -> Iterator["Section"]:
         """This section and all those inside it, in reading order."""

@@ -6,13 +6,15 @@ from functools import cached_property
 import numpy as np
 from sqlalchemy import Connection
 
+from mteval.campaigns.adjudication_settings import Method
 from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.consensus import Consensus, decide
 from mteval.campaigns.corpus import load_corpus
+from mteval.campaigns.rulings import NO_RULINGS, Rulings, load_rulings
 from mteval.campaigns.settings import Settings
 from mteval.campaigns.votes import Floats, Ints, Votes, load_votes
 from mteval.formats.records import Corpus
 from mteval.protocols.scoring import sentence_scores
-from mteval.report.consensus import consensus_labels
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,16 @@ class Study:
     settings: Settings
     votes: Votes
     corpus: Corpus
+    rulings: Rulings = NO_RULINGS
 
     @cached_property
+    def consensus(self) -> Consensus:
+        return decide(self.votes, self.settings.consensus, self.rulings)
+
+    @property
     def labels(self) -> Floats:
         """The consensus (items, questions)."""
-        return consensus_labels(self.votes)
+        return self.consensus.labels
 
     @cached_property
     def scores(self) -> Floats:
@@ -52,8 +59,13 @@ class Study:
         return np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])[self.votes.item_of]
 
 
-def load_study(connection: Connection, name: str) -> Study:
+def load_study(connection: Connection, name: str, method: Method | None = None) -> Study:
+    """``method`` overrides the campaign's method of consensus."""
     campaign = find_campaign(connection, name)
     return Study(
-        campaign.name, campaign.settings, load_votes(connection, campaign), load_corpus(connection, campaign)
+        name=campaign.name,
+        settings=campaign.settings.model_copy(update={"consensus": method or campaign.settings.consensus}),
+        votes=load_votes(connection, campaign),
+        corpus=load_corpus(connection, campaign),
+        rulings=load_rulings(connection, campaign),
     )

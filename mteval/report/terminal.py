@@ -30,8 +30,8 @@ def render_terminal(
     hidden = 0
     for section in sections:
         _print_section(console, section, details, "=")
-        hidden += sum(table.detail and not details for each in section.walk() for table in each.tables)
-    if hidden:
+        hidden += sum(each.detail or table.detail for each in section.walk() for table in each.tables)
+    if hidden and not details:
         console.print(_plain(f"--details shows more tables ({hidden}).", "dim"))
     return "\n".join(line.rstrip(" ") for line in text.getvalue().rstrip().split("\n"))
 
@@ -41,6 +41,8 @@ def _plain(text: str, style: str = "") -> RichText:
 
 
 def _print_section(console: Console, section: Section, details: bool, underline: str) -> None:
+    if section.detail and not details:
+        return
     console.print(_plain(section.title, "bold"))
     console.print(_plain(underline * min(cell_len(section.title), console.width), "dim"))
     for finding in section.findings:

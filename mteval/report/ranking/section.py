@@ -1,8 +1,8 @@
 """The ranking in sentences and tables."""
 
 from mteval.errors import listed, plural
-from mteval.report import consensus
 from mteval.report.cells import digits_to_tell_apart, format_estimate
+from mteval.report.consensus import describe_method
 from mteval.report.document import Cell, Column, Section, Table
 from mteval.report.ranking.figures import Ranking, SystemScore
 from mteval.report.study import Study
@@ -27,7 +27,7 @@ def ranking_section(study: Study, ranking: Ranking) -> Section:
         findings=_findings(study, ranking, digits),
         warnings=_warnings(ranking),
         tables=tables,
-        method=_method(ranking),
+        method=_method(study, ranking),
     )
 
 
@@ -131,9 +131,10 @@ def _pairs_table(ranking: Ranking, digits: int) -> Table:
     )
 
 
-def _method(ranking: Ranking) -> str:
+def _method(study: Study, ranking: Ranking) -> str:
     method = (
-        f"{consensus.METHOD} A sentence's score is the mean of its answers, each put on 0 to 100, and a "
+        f"{describe_method(study.consensus)} "
+        "A sentence's score is the mean of its answers, each put on 0 to 100, and a "
         "system's score the mean over its judged segments, with a Wilson interval at the effective "
         "sample size."
     )
