@@ -1,6 +1,5 @@
 """WSGI entry point, for ``gunicorn app:app``. MTEVAL_DB names the database."""
 
-from mteval.store.database import open_database
-from mteval.web.app import create_app
+from mteval.web.app import app_from_environment
 
-app = create_app(open_database(create=True))
+app = app_from_environment()

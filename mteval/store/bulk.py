@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Table, func, insert, select
 
+from mteval.store.prepared import Prepared
+
 T = TypeVar("T")
 CHUNK = 5_000
 
@@ -17,8 +19,9 @@ def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
 
 
 def insert_many(connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
+    statement = Prepared(insert(table))
     for chunk in chunks(rows):
-        connection.execute(insert(table), chunk)
+        statement.run_many(connection, chunk)
 
 
 def insert_with_ids(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:

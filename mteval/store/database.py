@@ -1,21 +1,37 @@
-"""Opening a database, and its two kinds of transaction."""
+"""Opening a database, and its kinds of transaction."""
 
-import os
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Hashable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, exc
 
 from mteval.errors import InputError, NotFoundError, UnavailableError
+from mteval.store.engines import database_url, postgresql_engine, sqlite_engine
+from mteval.store.prepared import driver_of
 from mteval.store.schema import bring_up_to_date
+from mteval.store.waiting import WAIT_SECONDS, Patience, SQLiteWriter
 
-DEFAULT_LOCATION = "mteval.db"
-#: How long a write waits for another one, such as the last step of a large import.
-WAIT_SECONDS = 15
+__all__ = ["Database", "database_url", "open_database"]
+
+_LOCK_NOT_AVAILABLE = "55P03"
+_OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
+
+
+@dataclass
+class _Group:
+    """Writes that share a transaction, which the first of them begins."""
+
+    exits: ExitStack
+    connection: Connection | None = None
+
+
+class _Thread(threading.local):
+    group: _Group | None = None
 
 
 class Database:
@@ -24,10 +40,10 @@ class Database:
     def __init__(self, url: URL, wait_seconds: float = WAIT_SECONDS) -> None:
         self.url = url
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.engine = (_sqlite_engine if self.is_sqlite else _postgresql_engine)(url, wait_seconds)
-        self._wait_seconds = wait_seconds
-        # SQLite's own waiting polls, and starves some writers. A lock wakes the next one at once.
-        self._writer = threading.Lock()
+        self.engine = (sqlite_engine if self.is_sqlite else postgresql_engine)(url, wait_seconds)
+        self._writer = SQLiteWriter(url, wait_seconds) if self.is_sqlite else None
+        self._patience = Patience()
+        self._thread = _Thread()
 
     def __enter__(self) -> Self:
         return self
@@ -36,45 +52,120 @@ class Database:
         self.close()
 
     def __str__(self) -> str:
-        return str(self.url.database) if self.is_sqlite else self.url.render_as_string(hide_password=True)
+        if self.is_sqlite:
+            return str(self.url.database)
+        return self.url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
 
     def close(self) -> None:
+        """Further use connects again."""
         self.engine.dispose()
+        if self._writer:
+            self._writer.engine.dispose()
 
     def read(self) -> AbstractContextManager[Connection]:
         """One consistent snapshot. It holds up no writer."""
         snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        return self._transaction("BEGIN" if self.is_sqlite else snapshot)
+        return self._reading("BEGIN" if self.is_sqlite else snapshot)
+
+    def glance(self) -> AbstractContextManager[Connection]:
+        """For a single query, which needs no snapshot."""
+        return self._reading(None)
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, queue: Hashable = None) -> Iterator[Connection]:
         """All or nothing, and on disk when the block ends. Do not nest it, and keep it short.
 
         On PostgreSQL writers run side by side: one that changes a campaign first locks that campaign's row.
+        Writes that name one ``queue`` wait for the same lock, and give up together.
         """
-        if not self.is_sqlite:
-            with self._transaction(None) as connection:
+        with _ReportOutages():
+            if self._writer is None:
+                transaction = self._postgresql_write(queue)
+            elif group := self._thread.group:
+                if group.connection is None:
+                    group.connection = group.exits.enter_context(self._writer.transaction())
+                transaction = _savepoint(group.connection)
+            else:
+                transaction = self._writer.transaction()
+            with transaction as connection:
                 yield connection
-            return
-        if not self._writer.acquire(timeout=self._wait_seconds):
-            raise UnavailableError("The database is busy. Try again shortly.")
-        try:
-            # A deferred BEGIN fails at once, whatever the timeout, when it must turn from reading to writing.
-            with self._transaction("BEGIN IMMEDIATE") as connection:
-                yield connection
-        finally:
-            self._writer.release()
 
     @contextmanager
-    def _transaction(self, begin: str | None) -> Iterator[Connection]:
-        try:
+    def together(self) -> Iterator[None]:
+        """Let this thread's writes to SQLite share one wait for the disk.
+
+        Each is still all or nothing, but none is stored, so none may be acknowledged, until this block
+        has ended without an error. On PostgreSQL it changes nothing.
+        """
+        with _ReportOutages(), ExitStack() as exits:
+            group = self._thread.group = _Group(exits)
+            try:
+                yield
+            finally:
+                self._thread.group = None
+            if group.connection:
+                _still_open(group.connection)
+
+    @contextmanager
+    def _reading(self, begin: str | None) -> Iterator[Connection]:
+        with _ReportOutages():
+            if (group := self._thread.group) and group.connection:
+                yield group.connection
+                return
             with self.engine.begin() as connection:
                 if begin:
                     connection.exec_driver_sql(begin)
                 yield connection
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+
+    @contextmanager
+    def _postgresql_write(self, queue: Hashable) -> Iterator[Connection]:
+        try:
+            with self.engine.begin() as connection:
+                if not self._patience.is_left(queue):
+                    connection.exec_driver_sql("SET LOCAL lock_timeout = '20ms'")
+                yield connection
+        except exc.OperationalError as error:
+            if queue is not None and getattr(error.orig, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
+                self._patience.lose(queue)
+            raise
+        self._patience.regain(queue)
+
+
+class _ReportOutages:
+    """Turns a locked, full or absent database into the error that says to try again."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, _OUTAGES):
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
             raise UnavailableError(f"The database cannot be used just now: {cause}.") from error
+
+
+def _still_open(connection: Connection) -> sqlite3.Connection:
+    """On a full disk SQLite undoes the whole transaction, and would store later statements one by one."""
+    driver = driver_of(connection)
+    if not driver.in_transaction:
+        raise UnavailableError("The database could not store the latest changes. Is its disk full?")
+    return driver
+
+
+@contextmanager
+def _savepoint(connection: Connection) -> Iterator[Connection]:
+    driver = _still_open(connection)
+    driver.execute("SAVEPOINT one_write")
+    try:
+        yield connection
+        driver.execute("RELEASE one_write")
+    except BaseException:
+        if driver.in_transaction:
+            try:
+                driver.execute("ROLLBACK TO one_write")
+                driver.execute("RELEASE one_write")
+            except sqlite3.Error:
+                driver.rollback()
+        raise
 
 
 def open_database(
@@ -100,52 +191,3 @@ def open_database(
             raise InputError(f"{database} cannot be opened as an mteval database: {error.orig}.") from None
         raise
     return database
-
-
-def database_url(location: str | Path | None) -> URL:
-    text = str(location or os.environ.get("MTEVAL_DB") or DEFAULT_LOCATION)
-    if "://" not in text:
-        return URL.create("sqlite", database=str(Path(text).expanduser()))
-    try:
-        url = make_url(text)
-    except (exc.ArgumentError, ValueError):
-        raise InputError("The database URL cannot be read. Write postgresql://USER@HOST/NAME.") from None
-    if url.get_backend_name() in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
-        raise InputError("The database must be a SQLite file or a postgresql:// URL.")
-    return url
-
-
-def _sqlite_engine(url: URL, wait_seconds: float) -> Engine:
-    # isolation_level=None stops the driver from opening transactions late, after the reads they rest on.
-    engine = create_engine(
-        url,
-        connect_args={"timeout": wait_seconds, "isolation_level": None},
-        max_overflow=-1,
-        pool_use_lifo=True,
-        hide_parameters=True,
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: Any) -> None:
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
-
-
-def _postgresql_engine(url: URL, wait_seconds: float) -> Engine:
-    options = f"-c lock_timeout={int(wait_seconds * 1000)} -c synchronous_commit=on"
-    try:
-        return create_engine(
-            url,
-            connect_args={"options": f"{url.query.get('options', '')} {options}", "connect_timeout": 10},
-            pool_pre_ping=True,
-            pool_timeout=wait_seconds,
-            hide_parameters=True,
-        )
-    except ImportError:
-        raise InputError(
-            'PostgreSQL needs the "postgres" extra. In mteval\'s folder, run: pip install ".[postgres]"'
-        ) from None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, inspect
 
 from mteval.errors import InputError
+from mteval.store.snapshot import copy_sqlite
 from mteval.version import __version__
 
 if TYPE_CHECKING:
@@ -21,13 +22,21 @@ def known_revisions() -> list[str]:
 
 
 def bring_up_to_date(database: "Database") -> None:
-    """Migrate in one transaction, so that an interruption leaves the database as it was."""
+    """Migrate in one transaction, so that an interruption leaves the database as it was.
+
+    A SQLite file is first copied, for going back to the release that wrote it.
+    """
     with database.read() as connection:
         if _revision(connection, str(database)) == known_revisions()[-1]:
             return
     with database.write() as connection:
         if not database.is_sqlite:
+            connection.exec_driver_sql("SET LOCAL lock_timeout = '10min'")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+        # Another process may have migrated it during the wait.
+        revision = _revision(connection, str(database))
+        if database.is_sqlite and revision not in (None, known_revisions()[-1]):
+            copy_sqlite(database.url, Path(f"{database.url.database}.schema-{revision}.bak"))
         migrate(connection, "head")
 
 

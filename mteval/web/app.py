@@ -1,15 +1,16 @@
 """The application factory."""
 
-from flask import Blueprint, Flask, Response, render_template, request
+from flask import Blueprint, Flask, Response, render_template
 from flask_openapi import OpenAPI
 
-from mteval.store.database import Database
+from mteval.store.database import Database, open_database
 from mteval.version import __version__
-from mteval.web import adjudication, api, judging, links
+from mteval.web import adjudication, api, judging, links, operations
 from mteval.web.access import allow, check_access
 from mteval.web.bodies import MAX_BODY_BYTES, ShallowJSON, limit_body
 from mteval.web.context import DATABASE, SITE
 from mteval.web.failures import Error, invalid_request, register_failures
+from mteval.web.logs import log_as_json
 from mteval.web.site import Site
 
 _HEADERS = {
@@ -17,6 +18,7 @@ _HEADERS = {
         "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
         "form-action 'self'; frame-ancestors 'none'"
     ),
+    "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
@@ -30,17 +32,10 @@ def home() -> str:
     return render_template("home.html")
 
 
-@_public.get("/healthz")
-@allow("anyone")
-def health() -> dict[str, str]:
-    return {"status": "ok"}
-
-
 def _add_headers(response: Response) -> Response:
-    for name, value in _HEADERS.items():
-        response.headers.setdefault(name, value)
-    if request.endpoint != "static":
-        response.headers.setdefault("Cache-Control", "no-store")
+    """Each only where the view has set none. A static file says for itself how it may be cached."""
+    present = {name.lower() for name, _ in response.headers}
+    response.headers.extend([header for header in _HEADERS.items() if header[0].lower() not in present])
     return response
 
 
@@ -59,12 +54,28 @@ def create_app(database: Database) -> Flask:
     app.json = ShallowJSON(app)
     app.extensions.update({DATABASE: database, SITE: site})
     app.wsgi_app = site.wrap(app.wsgi_app)  # type: ignore[method-assign,assignment]
+    operations.observe_requests(app)
     app.before_request(limit_body)
     app.before_request(check_access)
     app.after_request(_add_headers)
     register_failures(app)
     app.register_api(api.blueprint)
     app.register_api(adjudication.api)
-    for blueprint in (_public, links.blueprint, judging.blueprint, adjudication.blueprint):
+    for blueprint in (
+        _public,
+        operations.blueprint,
+        links.blueprint,
+        judging.blueprint,
+        adjudication.blueprint,
+    ):
         app.register_blueprint(blueprint)
     return app
+
+
+def app_from_environment() -> Flask:
+    """For a WSGI server, which gives no arguments."""
+    log_as_json("info")
+    database = open_database(create=True)
+    # Workers that are forked from this process must not share its connections.
+    database.close()
+    return create_app(database)

@@ -1,5 +1,7 @@
 """Errors as responses: JSON for the API, a page for people."""
 
+import errno
+
 from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
 from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import HTTPException
@@ -43,13 +45,19 @@ def register_failures(app: Flask) -> None:
     def input_error(error: InputError) -> Response:
         return failure({NotFoundError: 404, ConflictError: 409}.get(type(error), 422), str(error))
 
-    @app.errorhandler(RecursionError)
-    def too_deep(_: RecursionError) -> Response:
-        return failure(422, "The body nests too deeply.")
+    @app.errorhandler(OSError)
+    def disk_full(error: OSError) -> Response:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise error
+        return _try_later(error, "The server's disk is full. Try again later.")
 
     @app.errorhandler(UnavailableError)
     def unavailable(error: UnavailableError) -> Response:
-        current_app.logger.warning("%s", error)
-        response = failure(503, "The server cannot reach its database just now. Try again shortly.")
-        response.headers["Retry-After"] = str(RETRY_AFTER_SECONDS)
-        return response
+        return _try_later(error, "The server cannot use its database just now. Try again shortly.")
+
+
+def _try_later(cause: Exception, message: str) -> Response:
+    current_app.logger.warning("%s", cause)
+    response = failure(503, message)
+    response.headers["Retry-After"] = str(RETRY_AFTER_SECONDS)
+    return response

@@ -27,7 +27,7 @@ class Site:
         proxies = os.environ.get("MTEVAL_PROXIES", "").strip() or "0"
         if not proxies.isdecimal():
             raise InputError(
-                f'MTEVAL_PROXIES is "{proxies}". Give the number of proxies in front of the server, such as 1.'
+                f'MTEVAL_PROXIES is "{proxies}". Say how many proxies stand in front, such as 1.'
             )
         return cls(url, int(proxies))
 

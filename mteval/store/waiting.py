@@ -1,0 +1,95 @@
+"""How long a write waits for its turn."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import URL, Connection
+
+from mteval.errors import UnavailableError
+from mteval.store.engines import sqlite_engine
+from mteval.store.prepared import driver_of
+
+#: For a writer that holds the lock and does nothing.
+WAIT_SECONDS = 10
+#: For one that is still writing to SQLite, as a large import is.
+LONGEST_WAIT_SECONDS = 120
+_DISCOURAGED_SECONDS = 2
+_POLL_SECONDS = 0.005
+
+
+class Patience:
+    """Once a write has waited in vain, those queued behind it only try. Else each would add a whole wait."""
+
+    def __init__(self) -> None:
+        self._none_until: dict[Hashable, float] = {}
+
+    def is_left(self, queue: Hashable = None) -> bool:
+        return time.monotonic() >= self._none_until.get(queue, 0)
+
+    def lose(self, queue: Hashable = None) -> None:
+        self._none_until[queue] = time.monotonic() + _DISCOURAGED_SECONDS
+
+    def regain(self, queue: Hashable = None) -> None:
+        self._none_until.pop(queue, None)
+
+
+class SQLiteWriter:
+    """The one connection through which a process writes. Its cache stays valid from write to write."""
+
+    def __init__(self, url: URL, wait_seconds: float) -> None:
+        self.engine = sqlite_engine(url, wait_seconds, "busy_timeout=0", "cache_size=-16000")
+        self._log = f"{os.path.realpath(url.database or '')}-wal"
+        self._wait_seconds = wait_seconds
+        self._patience = Patience()
+        # Waiting for SQLite's lock means polling, which starves some threads. This wakes the next at once.
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        tries = self._tries()
+        while not self._lock.acquire(timeout=_POLL_SECONDS if self._patience.is_left() else 0):
+            next(tries)
+        try:
+            with self.engine.begin() as connection:
+                while not _try_to_begin(connection):
+                    next(tries)
+                    time.sleep(_POLL_SECONDS)
+                self._patience.regain()
+                yield connection
+        finally:
+            self._lock.release()
+
+    def _tries(self) -> Iterator[None]:
+        """Yields while another try is worth it, and then raises."""
+        began = progressed = time.monotonic()
+        written = self._last_written()
+        while self._patience.is_left():
+            now = time.monotonic()
+            if written != (written := self._last_written()):
+                progressed = now
+            if now > min(progressed + self._wait_seconds, began + LONGEST_WAIT_SECONDS):
+                break
+            yield
+        self._patience.lose()
+        raise UnavailableError("The database is locked by another writer. Try again shortly.")
+
+    def _last_written(self) -> int:
+        try:
+            return os.stat(self._log).st_mtime_ns
+        except FileNotFoundError:
+            return 0
+
+
+def _try_to_begin(connection: Connection) -> bool:
+    try:
+        # A deferred BEGIN would fail halfway, when it must turn from reading to writing.
+        driver_of(connection).execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
