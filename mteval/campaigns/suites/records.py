@@ -1,0 +1,37 @@
+"""What a diagnosis needs from the database, besides the texts and the votes."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection, select
+
+from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.counting import COUNTED, IN_THE_FIGURES
+from mteval.campaigns.suites.modules import CheckList, load_check_list
+from mteval.store import tables as t
+
+
+@dataclass(frozen=True)
+class UnclearMark:
+    segment: str
+    annotator: str
+    comment: str | None
+
+
+@dataclass(frozen=True)
+class SuiteRecords:
+    check_list: CheckList = field(default_factory=CheckList)
+    unclear: tuple[UnclearMark, ...] = ()
+
+
+def load_suite_records(connection: Connection, campaign: Campaign) -> SuiteRecords:
+    if any(question.type != "yesno" for question in campaign.protocol.questions):
+        return SuiteRecords()
+    marks = (
+        select(t.segment.c.key, t.annotator.c.name, t.judgment.c.comment)
+        .select_from(t.judgment.join(t.item).join(t.segment))
+        .join(t.annotator, t.annotator.c.id == t.judgment.c.annotator_id)
+        .where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES, COUNTED, t.judgment.c.unclear)
+        .order_by(t.segment.c.position, t.annotator.c.name, t.item.c.id)
+    )
+    unclear = tuple(UnclearMark(*row) for row in connection.execute(marks))
+    return SuiteRecords(load_check_list(connection, campaign), unclear)

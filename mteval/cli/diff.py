@@ -1,0 +1,49 @@
+import click
+
+from mteval.cli.options import current_database, database_option, json_option
+from mteval.cli.output import print_json, print_sections, warn
+
+#: 1 and 2 are taken by mistakes in the input and in the command line.
+REGRESSION, UNDECIDED = 3, 4
+
+
+@click.command("diff")
+@click.argument("campaign")
+@click.argument("old")
+@click.argument("new")
+@click.option(
+    "--fail-on-regression",
+    is_flag=True,
+    help=f"Exit with {REGRESSION} if anything broke, else with {UNDECIDED} if a change is not judged yet.",
+)
+@click.option("--only-significant", is_flag=True, help="Count only a significant loss as a regression.")
+@json_option
+@database_option
+def command(
+    campaign: str, old: str, new: str, fail_on_regression: bool, only_significant: bool, as_json: bool
+) -> None:
+    """List what a new version of a system fixed and what it broke."""
+    if only_significant and not fail_on_regression:
+        raise click.UsageError("--only-significant goes with --fail-on-regression.")
+    database = current_database()
+
+    from mteval.report.diff import diff_systems
+    from mteval.report.diff_section import diff_section, diff_warnings
+    from mteval.report.study import load_study
+
+    with database.read() as connection:
+        study = load_study(connection, campaign)
+    diff = diff_systems(study, old, new)
+    if as_json:
+        warn(diff_warnings(diff))
+        print_json(diff.to_json())
+    else:
+        print_sections([diff_section(diff, study.settings)])
+    if not fail_on_regression:
+        return
+    if diff.significantly_worse if only_significant else diff.broken:
+        click.echo("Failed: the new version has a regression.", err=True)
+        raise SystemExit(REGRESSION)
+    if diff.unjudged:
+        click.echo("Failed: a regression cannot be ruled out until every change is judged.", err=True)
+        raise SystemExit(UNDECIDED)

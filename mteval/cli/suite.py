@@ -1,0 +1,152 @@
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from mteval.cli.options import current_database, database_option, encoding_option, json_option
+from mteval.cli.output import command_line, print_json, print_sections, printable, warn
+from mteval.errors import plural
+
+_output_option = click.option("-o", "--output", type=click.Path(path_type=Path), help="The file to write.")
+
+
+@click.group("suite")
+def command() -> None:
+    """Check, translate and revise a yes/no test suite."""
+
+
+@command.command()
+@click.argument("file")
+@encoding_option
+def check(file: str, encoding: str) -> None:
+    """Print a suite's tree of phenomena, and find its faults."""
+    from mteval.formats.suites.phenomena import levels, split_path, tree
+    from mteval.formats.suites.reading import inspect_suite
+    from mteval.formats.text import InputFile
+
+    suite = inspect_suite(InputFile.at(file, encoding))
+    counts = Counter(level for record in suite.records for level in levels(record.phenomenon or ""))
+    for path in tree(counts):
+        *above, name = split_path(path)
+        click.echo(f"{'  ' * len(above)}{printable(name)} ({counts[path]:,})")
+    faults = sum(finding.fault for finding in suite.findings)
+    for finding in suite.findings:
+        click.echo(f"{'Error' if finding.fault else 'Warning'}: {printable(finding.message)}", err=True)
+    click.echo(f"{plural(len(suite.records), 'sentence')}, {plural(faults, 'error')}.")
+    if faults:
+        raise SystemExit(1)
+
+
+@command.command()
+@click.argument("file")
+@_output_option
+@encoding_option
+def source(file: str, output: Path | None, encoding: str) -> None:
+    """Write a suite's sentences in UTF-8, one a line, for a system to translate."""
+    from mteval.formats.suites.reading import read_suite
+    from mteval.formats.text import InputFile
+    from mteval.formats.writing import replacing
+
+    suite = read_suite(InputFile.at(file, encoding))
+    warn(suite.warnings)
+    text = "".join(f"{record.source}\n" for record in suite.records).encode()
+    if output is None:
+        click.echo(text, nl=False)
+        return
+    if output.exists() and output.samefile(file):
+        raise click.UsageError("-o names the suite itself. Choose another file.")
+    with replacing(output) as scratch:
+        scratch.write_bytes(text)
+    click.echo(f"Wrote {plural(len(suite.records), 'sentence')} to {output}.", err=True)
+
+
+@command.command()
+@click.argument("campaign")
+@click.argument("file")
+@click.option(
+    "--system",
+    "systems",
+    metavar="NAME=FILE",
+    multiple=True,
+    help="A system's translations of the new sentences, or of the whole suite.",
+)
+@click.option("--dry-run", is_flag=True, help="Say what would change, and store nothing.")
+@encoding_option
+@database_option
+def update(campaign: str, file: str, systems: tuple[str, ...], dry_run: bool, encoding: str) -> None:
+    """Revise a campaign's suite. Only new and reworded sentences are judged again."""
+    from mteval.campaigns.suites.updating import update_suite
+    from mteval.formats.text import InputFile
+
+    files = {}
+    for written in systems:
+        name, _, path = written.partition("=")
+        if not path or name in files:
+            raise click.BadParameter(f'write NAME=FILE once for each system, not "{written}".', param_hint="--system")
+        files[name] = InputFile.at(path, encoding)
+    updated = update_suite(current_database(), campaign, InputFile.at(file, encoding), files, dry_run=dry_run)
+    warn(updated.warnings)
+    click.echo(updated.summary() + "\nThis was a dry run: nothing was stored." * dry_run)
+
+
+@command.command()
+@click.argument("campaign")
+@click.argument("system")
+@click.argument("file", required=False)
+@_output_option
+@encoding_option
+@database_option
+def modules(campaign: str, system: str, file: str | None, output: Path | None, encoding: str) -> None:
+    """Write a form for a system's developer (-o), or store the filled FILE.
+
+    For each phenomenon it asks which modules handle it, and how.
+    """
+    if (file is None) == (output is None):
+        raise click.UsageError("Give either -o FILE to write the form, or a filled FILE to store.")
+    from mteval.campaigns.catalog import find_campaign
+    from mteval.campaigns.suites.modules import developer_form, load_developer_form
+    from mteval.formats.suites.modules import COLUMNS
+    from mteval.formats.text import InputFile
+    from mteval.formats.writing import write_table
+
+    if file is not None:
+        rows = load_developer_form(current_database(), campaign, system, InputFile.at(file, encoding))
+        mapped, answered = sum(bool(row.modules) for row in rows), sum(bool(row.answer) for row in rows)
+        click.echo(f"Stored the modules of {plural(mapped, 'phenomenon', 'phenomena')}, and {plural(answered, 'answer')}.")
+    elif output is not None:
+        with current_database().read() as connection:
+            rows = developer_form(connection, find_campaign(connection, campaign), system)
+        write_table(output, COLUMNS, (row.cells() for row in rows))
+        click.echo(f'Wrote {output}. Fill in "modules" and "answer"; a row holds for its whole branch.')
+        click.echo(f"Next: {command_line('suite', 'modules', campaign, system, str(output))}")
+
+
+@command.command()
+@click.argument("campaign")
+@click.argument("phenomenon", required=False)
+@click.option("--system", help="Only this system's.")
+@json_option
+@database_option
+def failures(campaign: str, phenomenon: str | None, system: str | None, as_json: bool) -> None:
+    """List the failed sentences, of the whole suite or of one branch."""
+    database = current_database()
+
+    from mteval.report.diagnosis.failures import failure_sections, select_failures
+    from mteval.report.diagnosis.figures import diagnose
+    from mteval.report.diagnosis.serial import failure_json
+    from mteval.report.study import load_study
+
+    with database.read() as connection:
+        study = load_study(connection, campaign)
+    if not study.is_suite:
+        raise click.ClickException(f'"{study.name}" has no suite. See `mteval report` for its scores.')
+    diagnosis = diagnose(study, study.suite.check_list)
+    chosen = select_failures(diagnosis, phenomenon, system)
+    if study.votes.simulated.any():
+        warn(["These answers come from simulated annotators."])
+    if as_json:
+        print_json([failure_json(failure) for failure in chosen])
+    elif chosen:
+        print_sections(failure_sections(diagnosis, chosen, study.settings).values())
+    else:
+        click.echo("No judged sentence has failed there.")

@@ -1,0 +1,79 @@
+"""What the judgments say about the suite itself, for its author."""
+
+from mteval.campaigns.settings import Settings
+from mteval.errors import plural
+from mteval.report.cells import format_estimate
+from mteval.report.diagnosis.questions import Audit, Review
+from mteval.report.diagnosis.serial import whole
+from mteval.report.document import Column, Section, Table, Text
+
+#: A list with more entries than this is a detail.
+LONG_TABLE = 20
+
+
+def review_sections(review: Review, settings: Settings) -> list[Section]:
+    sections = []
+    if review.doubts or any(figures.items for figures in review.agreement.values()):
+        sections.append(_questions(review, settings))
+    if review.audit.automatic:
+        sections.append(_audit(review.audit, settings))
+    return sections
+
+
+def _questions(review: Review, settings: Settings) -> Section:
+    split, unclear = (sum(bool(getattr(each, name)) for each in review.doubts) for name in ("splits", "unclear"))
+    finding = f"The annotators split on {plural(split, 'question')}, and marked {unclear:,} as unclear."
+    if review.doubts:
+        finding += " Reword them in the suite, then run `mteval suite update`."
+    measured = sorted(
+        ((path, figures) for path, figures in review.agreement.items() if figures.items),
+        key=lambda pair: pair[1].observed.value or 0,
+    )
+    agreement = Table(
+        "phenomena-agreement",
+        "Agreement by phenomenon, lowest first, with 95% intervals. Alpha is undefined where all answers are alike",
+        [Column("Phenomenon"), Column("Items"), Column("Observed", 3), Column("Alpha", 3), Column("AC1", 3)],
+        [[path, each.items, each.observed.value, each.alpha, each.ac1] for path, each in measured],
+    )
+    doubts = Table(
+        "questions-to-reword",
+        "Questions to reword",
+        [*map(Column, ("Id", "Sentence", "Question", "Split translations (yes:no)", "Unclear", "Comments"))],
+        [
+            [
+                doubt.record.id,
+                Text(doubt.record.source, settings.source_language),
+                doubt.record.question,
+                Text(" ".join(f"{each.translation} ({each.yes}:{each.no})" for each in doubt.splits), settings.target_language),
+                doubt.unclear,
+                "; ".join(doubt.comments),
+            ]
+            for doubt in review.doubts
+        ],
+        detail=len(review.doubts) > LONG_TABLE,
+    )
+    tables = [table for table in (doubts, agreement) if table.rows]
+    return Section("questions", "Are the questions clear?", [finding], tables=tables)
+
+
+def _audit(audit: Audit, settings: Settings) -> Section:
+    findings = [f"The samples answered {plural(audit.automatic, 'item')}. Those answers enter no agreement figure."]
+    warnings, concurring = [], audit.concurring
+    if concurring.total:
+        findings.append(
+            f"Annotators judged {concurring.total:,} of them too, and concur on {whole(concurring.yes):,}: "
+            f"{format_estimate(concurring.percent, 1)} percent. Where they differ, theirs is the answer that counts."
+        )
+    else:
+        warnings.append("No annotator has checked an automatic answer yet.")
+    table = Table(
+        "automatic-overruled",
+        "Automatic answers that the annotators overruled",
+        [*map(Column, ("Id", "Question", "Translation", "Automatic answer"))],
+        [
+            [each.record.id, each.record.question, Text(each.translation, settings.target_language), "yes" if each.automatic else "no"]
+            for each in audit.overruled
+        ],
+        detail=len(audit.overruled) > LONG_TABLE,
+    )
+    return Section("automatic", "Automatic answers", findings, warnings, tables=[table] if table.rows else [])

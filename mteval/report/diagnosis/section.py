@@ -1,0 +1,154 @@
+"""The diagnosis in words and tables."""
+
+from dataclasses import replace
+
+from mteval.campaigns.settings import Settings
+from mteval.errors import listed, plural
+from mteval.report.diagnosis.chart import phenomena_charts
+from mteval.report.diagnosis.failures import describe_handling, failure_sections
+from mteval.report.diagnosis.figures import Count, Diagnosis
+from mteval.report.diagnosis.questions import Review
+from mteval.report.diagnosis.review_section import LONG_TABLE, review_sections
+from mteval.report.diagnosis.serial import whole
+from mteval.report.document import Cell, Column, Link, Section, Table, Text
+from mteval.report.study import Study
+
+_METHOD = (
+    "Each sentence counts once for each system, by its consensus; a tie counts as one half, and a sentence "
+    "without a judgment not at all. Intervals are Wilson's, at 95%. A suite is no random sample of any text, "
+    "so they show only how little a few sentences can tell."
+)
+_NO_RANK = (
+    "The totals are descriptive and rank nothing: the phenomena differ in weight and in how often they occur."
+)
+
+
+def diagnosis_section(study: Study, diagnosis: Diagnosis, review: Review) -> Section:
+    settings = study.settings
+    if not any(count.total for count in diagnosis.totals.values()):
+        return Section("diagnosis", "Diagnosis", ["No sentence has been judged yet, so there is no diagnosis."])
+    failures = failure_sections(diagnosis, diagnosis.failures, settings)
+    subsections = [*_modules(diagnosis), *_contrasts(diagnosis, settings), *review_sections(review, settings)]
+    if failures:
+        hint = "`mteval suite failures` lists the sentences of one phenomenon or one system."
+        folded = [replace(section, detail=True) for section in failures.values()]
+        subsections.append(Section("failures", "Failed sentences", [hint], subsections=folded))
+    return Section(
+        "diagnosis",
+        "Diagnosis",
+        [*(_finding(diagnosis, system) for system in diagnosis.systems), _NO_RANK],
+        charts=phenomena_charts(diagnosis),
+        tables=_phenomena_tables(diagnosis, failures),
+        subsections=subsections,
+        method=_METHOD,
+    )
+
+
+def _out_of(count: Count) -> str:
+    return f"{whole(count.yes):,} of {count.total:,}"
+
+
+def _finding(diagnosis: Diagnosis, system: str) -> str:
+    total = diagnosis.totals[system]
+    if not total.total:
+        return f"{system} has no judged sentence yet."
+    failed = [(each.path, each.counts[system]) for each in diagnosis.weakest if each.counts[system].failures]
+    failed.sort(key=lambda pair: (pair[1].yes / pair[1].total, -pair[1].failures))
+    weakest = "; ".join(f"{path} ({_out_of(count)})" for path, count in failed[:3])
+    return f"{system} earns a yes on {_out_of(total)}." + (f" Weakest: {weakest}." if failed else "")
+
+
+def _cell(count: Count) -> str | None:
+    share = count.percent
+    return f"{whole(count.yes):,}/{count.total:,} [{share.low:.0f}–{share.high:.0f}%]" if count.total else None
+
+
+def _phenomena_tables(diagnosis: Diagnosis, failures: dict[str, Section]) -> list[Table]:
+    def label(path: str) -> str | Link:
+        """A branch leads to its weakest phenomenon's failures."""
+        below = (section for key, section in failures.items() if key == path or key.startswith(f"{path}/"))
+        section = failures.get(path) or next(below, None)
+        return Link(path, section.id) if section else path
+
+    wide = Table(
+        "phenomena",
+        "Yes answers at every level, the weakest of each branch first, with 95% intervals",
+        [*map(Column, ("Phenomenon", *diagnosis.systems))],
+        [[label(each.path), *map(_cell, each.counts.values())] for each in diagnosis.phenomena],
+    )
+    long = Table(
+        "phenomena-figures",
+        "The same, with a row for each phenomenon and system",
+        [Column("Phenomenon"), Column("System"), Column("Yes", 1), Column("Total"), Column("Yes (%)", 1)],
+        [
+            [each.path, system, count.yes, count.total, count.percent]
+            for each in diagnosis.phenomena
+            for system, count in each.counts.items()
+        ],
+        detail=True,
+    )
+    return [wide, long]
+
+
+def _modules(diagnosis: Diagnosis) -> list[Section]:
+    counts: list[list[Cell]] = [
+        [system, module, count.failures, count.total]
+        for system, modules in diagnosis.modules.items()
+        for module, count in modules.items()
+    ]
+    handling: list[list[Cell]] = [
+        [system, each.path, each.counts[system].failures, each.counts[system].total, row.question, describe_handling(row)]
+        for each in diagnosis.phenomena
+        for system, row in each.handling.items()
+        if row.phenomenon == each.path
+    ]
+    if not counts and not handling:
+        return []
+    findings = []
+    for system, modules in diagnosis.modules.items():
+        if most := max((count.failures for count in modules.values()), default=0):
+            worst = listed(module for module, count in modules.items() if count.failures == most)
+            findings.append(f"{system} has the most failures ({whole(most):,}) in: {worst}.")
+    figures = [Column("Failures", 1), Column("Sentences")]
+    tables = [
+        Table(
+            "modules",
+            "Failures by module. A sentence counts for each module that handles it",
+            [Column("System"), Column("Module"), *figures],
+            counts,
+        ),
+        Table(
+            "handling",
+            "How the developers say that their systems work",
+            [Column("System"), Column("Phenomenon"), *figures, Column("Question"), Column("Answer")],
+            handling,
+        ),
+    ]
+    return [Section("modules", "Modules", findings, tables=[table for table in tables if table.rows])]
+
+
+def _contrasts(diagnosis: Diagnosis, settings: Settings) -> list[Section]:
+    if not diagnosis.contrasts:
+        return []
+    table = Table(
+        "contrasts",
+        "Related sentences of which a system passes one and fails the other",
+        [*map(Column, ("System", "Answer", "Id", "Sentence", "Translation"))],
+        [
+            [
+                each.system if each is pair.passed else "",
+                each.verdict,
+                each.record.id,
+                Text(each.record.source, settings.source_language),
+                Text(each.translation, settings.target_language),
+            ]
+            for pair in sorted(diagnosis.contrasts, key=lambda pair: diagnosis.systems.index(pair.passed.system))
+            for each in (pair.passed, pair.failed)
+        ],
+        detail=len(diagnosis.contrasts) > LONG_TABLE,
+    )
+    finding = (
+        f"In {plural(len(diagnosis.contrasts), 'case')} a system passes one sentence of a pair and fails the "
+        "other. It may give both the same reading, and be right on one by luck."
+    )
+    return [Section("contrasts", "Contrasting pairs", [finding], tables=[table])]

@@ -1,0 +1,75 @@
+"""The comparison of two versions of a system, in words and tables."""
+
+from collections.abc import Sequence
+
+from mteval.campaigns.settings import Settings
+from mteval.errors import plural
+from mteval.report.cells import format_estimate, format_p
+from mteval.report.diff import Change, Diff
+from mteval.report.document import Column, Section, Table, Text
+
+_METHOD = (
+    "An answer is fixed where its consensus rose, and broken where it fell. The test is a two-sided paired "
+    "permutation test over segments; for yes/no answers without ties that is McNemar's exact test. "
+    "Holm's correction covers the rows of the table."
+)
+
+
+def diff_section(diff: Diff, settings: Settings) -> Section:
+    kind = "Phenomenon" if diff.by_phenomenon else "Category"
+    findings = [
+        f"{diff.new} changes {diff.changed:,} of {plural(diff.segments, 'translation')}: "
+        f"{len(diff.fixed):,} fixed, {len(diff.broken):,} broken."
+    ]
+    if diff.p_value is not None:
+        measure = "share of yes" if diff.by_phenomenon else "score"
+        findings.append(
+            f"The {measure} moves by {format_estimate(diff.difference, 2)} points ({format_p(diff.p_value)})."
+        )
+    groups = Table(
+        "diff-groups",
+        f"Changes by {kind.lower()}",
+        [*map(Column, (kind, "Segments", "Fixed", "Broken")), Column("p (Holm)", 3, p_value=True)],
+        [[each.name, each.segments, each.fixed, each.broken, each.p_value] for each in diff.groups],
+    )
+    lists = {"broken": diff.broken, "fixed": diff.fixed, "unresolved": diff.unresolved}
+    tables = [groups, *(_changes(name, kind, changes, diff, settings) for name, changes in lists.items())]
+    return Section(
+        "diff",
+        f"From {diff.old} to {diff.new}" + " (simulated annotators)" * diff.simulated,
+        findings,
+        diff_warnings(diff),
+        tables=[table for table in tables if table.rows],
+        method=_METHOD,
+    )
+
+
+def diff_warnings(diff: Diff) -> list[str]:
+    warnings = []
+    if diff.unjudged:
+        warnings.append(f"Not judged yet, and so left out: {plural(diff.unjudged, 'changed translation')}.")
+    if diff.unresolved:
+        warnings.append(
+            f"Neither fixed nor broken until it is adjudicated: {plural(len(diff.unresolved), 'answer')} "
+            "with a tie on one side."
+        )
+    return warnings
+
+
+def _changes(name: str, kind: str, changes: Sequence[Change], diff: Diff, settings: Settings) -> Table:
+    target = settings.target_language
+    return Table(
+        f"diff-{name}",
+        name.capitalize(),
+        [*map(Column, (kind, "Segment", "Source", diff.old, diff.new))],
+        [
+            [
+                each.group,
+                each.segment,
+                Text(each.source, settings.source_language),
+                Text(each.old_translation, target),
+                Text(each.new_translation, target),
+            ]
+            for each in sorted(changes, key=lambda each: each.group)
+        ],
+    )
