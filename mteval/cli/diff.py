@@ -1,7 +1,8 @@
 import click
 
 from mteval.cli.options import current_database, database_option, json_option
-from mteval.cli.output import print_json, print_sections, warn
+from mteval.cli.output import print_json, warn
+from mteval.cli.sections import print_sections
 
 #: 1 and 2 are taken by mistakes in the input and in the command line.
 REGRESSION, UNDECIDED = 3, 4
