@@ -12,6 +12,7 @@ from mteval.campaigns.settings import clean_name
 from mteval.campaigns.suites.automatic import match_outputs, store_automatic
 from mteval.errors import ConflictError, plural
 from mteval.formats.aligned import read_aligned
+from mteval.formats.output_checks import output_warnings
 from mteval.formats.records import Corpus
 from mteval.formats.text import InputFile
 from mteval.store import tables as t
@@ -44,8 +45,9 @@ def add_system(database: Database, campaign_name: str, name: str, file: InputFil
         campaign = find_campaign(connection, campaign_name)
         corpus = load_corpus(connection, campaign)
     lines = read_aligned(file, len(corpus.segments), f'the test set of "{campaign.name}"')
+    added = Corpus(corpus.segments, {name: lines})
     # Patterns may be slow, so they run before the lock that annotators wait for.
-    matches = match_outputs(campaign.settings, Corpus(corpus.segments, {name: lines}))
+    matches = match_outputs(campaign.settings, added)
     with database.write() as connection:
         campaign = find_campaign(connection, campaign_name, lock=True)
         if name in system_ids(connection, campaign):
@@ -57,7 +59,7 @@ def add_system(database: Database, campaign_name: str, name: str, file: InputFil
         rewind_cursors(connection, campaign.id)
         needed = free_places(connection, items)
         sampled = _sampled(connection, campaign)
-    warnings = [*matches.warnings, *_warnings(campaign, corpus, lines, needed)]
+    warnings = [*output_warnings(added), *matches.warnings, *_warnings(campaign, corpus, lines, needed)]
     return AddedSystem(name, sampled, len(items), automatic, needed, tuple(warnings))
 
 

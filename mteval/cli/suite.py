@@ -83,7 +83,9 @@ def update(campaign: str, file: str, systems: tuple[str, ...], dry_run: bool, en
     for written in systems:
         name, _, path = written.partition("=")
         if not path or name in files:
-            raise click.BadParameter(f'write NAME=FILE once for each system, not "{written}".', param_hint="--system")
+            raise click.BadParameter(
+                f'write NAME=FILE once for each system, not "{written}".', param_hint="--system"
+            )
         files[name] = InputFile.at(path, encoding)
     updated = update_suite(current_database(), campaign, InputFile.at(file, encoding), files, dry_run=dry_run)
     warn(updated.warnings)
@@ -113,7 +115,9 @@ def modules(campaign: str, system: str, file: str | None, output: Path | None, e
     if file is not None:
         rows = load_developer_form(current_database(), campaign, system, InputFile.at(file, encoding))
         mapped, answered = sum(bool(row.modules) for row in rows), sum(bool(row.answer) for row in rows)
-        click.echo(f"Stored the modules of {plural(mapped, 'phenomenon', 'phenomena')}, and {plural(answered, 'answer')}.")
+        click.echo(
+            f"Stored the modules of {plural(mapped, 'phenomenon', 'phenomena')}, and {plural(answered, 'answer')}."
+        )
     elif output is not None:
         with current_database().read() as connection:
             rows = developer_form(connection, find_campaign(connection, campaign), system)

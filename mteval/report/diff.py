@@ -67,7 +67,9 @@ class Diff:
 
     @property
     def significantly_worse(self) -> bool:
-        overall = (self.difference.value or 0) < 0 and self.p_value is not None and self.p_value <= SIGNIFICANCE
+        overall = (
+            (self.difference.value or 0) < 0 and self.p_value is not None and self.p_value <= SIGNIFICANCE
+        )
         return overall or any(group.worse and group.p_value <= SIGNIFICANCE for group in self.groups)
 
     def to_json(self) -> dict[str, Any]:
@@ -84,7 +86,9 @@ def diff_systems(study: Study, old: str, new: str) -> Diff:
         raise InputError(f'Both names are "{old}". Name the old system, then the new one.')
     scored = [at for at, question in enumerate(votes.protocol.questions) if question.bounds]
     if not scored:
-        raise InputError(f'"{study.name}" has only choice questions, whose answers are neither better nor worse.')
+        raise InputError(
+            f'"{study.name}" has only choice questions, whose answers are neither better nor worse.'
+        )
     texts = [(study.corpus.outputs[old][at], study.corpus.outputs[new][at]) for at in study.positions]
     changed = np.array([one.strip() != other.strip() for one, other in texts], dtype=bool)
     labels = study.by_system(study.labels)

@@ -19,9 +19,7 @@ def carry_over(old: Corpus, records: Sequence[SegmentRecord]) -> dict[str, list[
     return {name: [None if at is None else texts[at] for at in places] for name, texts in old.outputs.items()}
 
 
-def revised_corpus(
-    old: Corpus, records: list[SegmentRecord], files: Mapping[str, InputFile]
-) -> Corpus:
+def revised_corpus(old: Corpus, records: list[SegmentRecord], files: Mapping[str, InputFile]) -> Corpus:
     """A file has a line for each sentence of the revised suite, or one for each new sentence only."""
     files = {find_system(name, old.outputs): file for name, file in files.items()}
     stored = {(record.id, record.source) for record in old.segments}

@@ -112,7 +112,9 @@ def _stale_translations(old: Corpus, new: Corpus) -> list[str]:
     return [f"The sentence changed, but no system's translation of it did: {listed(stale)}."] * bool(stale)
 
 
-def _store(connection: Connection, campaign: Campaign, old: Corpus, new: Corpus, matches: Matches) -> list[int]:
+def _store(
+    connection: Connection, campaign: Campaign, old: Corpus, new: Corpus, matches: Matches
+) -> list[int]:
     """Returns the items that were opened."""
     stored = {row.key: row for row in connection.execute(segments_in_order(campaign))}
     before = {record.id: record for record in old.segments}
@@ -153,7 +155,10 @@ def _retire(connection: Connection, campaign: Campaign, keys: Mapping[int, str])
     for ids in chunks(keys):
         connection.execute(
             update(t.segment).where(t.segment.c.id == bindparam("segment")),
-            [{"segment": each, "key": f"{keys[each]} (retired {mark})", "position": None, "turn": None} for each in ids],
+            [
+                {"segment": each, "key": f"{keys[each]} (retired {mark})", "position": None, "turn": None}
+                for each in ids
+            ],
         )
         connection.execute(delete(t.output).where(t.output.c.segment_id.in_(ids)))
         theirs = (t.item.c.segment_id.in_(ids), t.item.c.kind == "output")

@@ -45,5 +45,9 @@ def phenomena_charts(diagnosis: Diagnosis) -> list[Chart]:
             },
         ],
     }
-    which = f"The {len(shown)} weakest of {len(judged)} phenomena" if judged != shown else "Phenomena, weakest first"
+    which = (
+        f"The {len(shown)} weakest of {len(judged)} phenomena"
+        if judged != shown
+        else "Phenomena, weakest first"
+    )
     return [Chart("phenomena", f"{which}, with 95% intervals", spec)]

@@ -22,7 +22,9 @@ def select_failures(diagnosis: Diagnosis, phenomenon: str | None, system: str | 
     ]
 
 
-def failure_sections(diagnosis: Diagnosis, failures: Iterable[Failure], settings: Settings) -> dict[str, Section]:
+def failure_sections(
+    diagnosis: Diagnosis, failures: Iterable[Failure], settings: Settings
+) -> dict[str, Section]:
     """By path, weakest first: a section for each phenomenon that holds any of ``failures``."""
     by_path = defaultdict(list)
     for failure in failures:

@@ -129,7 +129,12 @@ def diagnose(study: Study, check_list: CheckList) -> Diagnosis:
     systems, labels = study.votes.systems, study.by_system(study.labels[:, 0])
     outcomes = _outcomes(study, labels, check_list)
     failures = tuple(
-        Failure(each, tuple(outcomes[key, each.system] for key in each.details.related if (key, each.system) in outcomes))
+        Failure(
+            each,
+            tuple(
+                outcomes[key, each.system] for key in each.details.related if (key, each.system) in outcomes
+            ),
+        )
         for each in outcomes.values()
         if each.label is not None and each.label < 1
     )

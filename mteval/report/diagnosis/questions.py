@@ -82,15 +82,21 @@ def _agreement(study: Study, records: list[SegmentRecord]) -> dict[str, Coeffici
 
 
 def _doubts(
-    study: Study, records: list[SegmentRecord], translations: Mapping[int, str], unclear: Iterable[UnclearMark]
+    study: Study,
+    records: list[SegmentRecord],
+    translations: Mapping[int, str],
+    unclear: Iterable[UnclearMark],
 ) -> tuple[Doubt, ...]:
     votes = study.votes.independent()
     yes, no = (
-        np.bincount(votes.item[votes.answers[:, 0] == answer], minlength=len(votes.item_ids)) for answer in (1, 0)
+        np.bincount(votes.item[votes.answers[:, 0] == answer], minlength=len(votes.item_ids))
+        for answer in (1, 0)
     )
     splits, marks = defaultdict(list), defaultdict(list)
     for item in np.flatnonzero(yes * no).tolist():
-        splits[records[votes.item_segment[item]].id].append(Split(translations[item], int(yes[item]), int(no[item])))
+        splits[records[votes.item_segment[item]].id].append(
+            Split(translations[item], int(yes[item]), int(no[item]))
+        )
     for mark in unclear:
         marks[mark.segment].append(mark)
     doubts = [

@@ -21,7 +21,9 @@ def review_sections(review: Review, settings: Settings) -> list[Section]:
 
 
 def _questions(review: Review, settings: Settings) -> Section:
-    split, unclear = (sum(bool(getattr(each, name)) for each in review.doubts) for name in ("splits", "unclear"))
+    split, unclear = (
+        sum(bool(getattr(each, name)) for each in review.doubts) for name in ("splits", "unclear")
+    )
     finding = f"The annotators split on {plural(split, 'question')}, and marked {unclear:,} as unclear."
     if review.doubts:
         finding += " Reword them in the suite, then run `mteval suite update`."
@@ -44,7 +46,10 @@ def _questions(review: Review, settings: Settings) -> Section:
                 doubt.record.id,
                 Text(doubt.record.source, settings.source_language),
                 doubt.record.question,
-                Text(" ".join(f"{each.translation} ({each.yes}:{each.no})" for each in doubt.splits), settings.target_language),
+                Text(
+                    " ".join(f"{each.translation} ({each.yes}:{each.no})" for each in doubt.splits),
+                    settings.target_language,
+                ),
                 doubt.unclear,
                 "; ".join(doubt.comments),
             ]
@@ -57,7 +62,9 @@ def _questions(review: Review, settings: Settings) -> Section:
 
 
 def _audit(audit: Audit, settings: Settings) -> Section:
-    findings = [f"The samples answered {plural(audit.automatic, 'item')}. Those answers enter no agreement figure."]
+    findings = [
+        f"The samples answered {plural(audit.automatic, 'item')}. Those answers enter no agreement figure."
+    ]
     warnings, concurring = [], audit.concurring
     if concurring.total:
         findings.append(
@@ -71,7 +78,12 @@ def _audit(audit: Audit, settings: Settings) -> Section:
         "Automatic answers that the annotators overruled",
         [*map(Column, ("Id", "Question", "Translation", "Automatic answer"))],
         [
-            [each.record.id, each.record.question, Text(each.translation, settings.target_language), "yes" if each.automatic else "no"]
+            [
+                each.record.id,
+                each.record.question,
+                Text(each.translation, settings.target_language),
+                "yes" if each.automatic else "no",
+            ]
             for each in audit.overruled
         ],
         detail=len(audit.overruled) > LONG_TABLE,

@@ -26,7 +26,9 @@ _NO_RANK = (
 def diagnosis_section(study: Study, diagnosis: Diagnosis, review: Review) -> Section:
     settings = study.settings
     if not any(count.total for count in diagnosis.totals.values()):
-        return Section("diagnosis", "Diagnosis", ["No sentence has been judged yet, so there is no diagnosis."])
+        return Section(
+            "diagnosis", "Diagnosis", ["No sentence has been judged yet, so there is no diagnosis."]
+        )
     failures = failure_sections(diagnosis, diagnosis.failures, settings)
     subsections = [*_modules(diagnosis), *_contrasts(diagnosis, settings), *review_sections(review, settings)]
     if failures:
@@ -60,7 +62,9 @@ def _finding(diagnosis: Diagnosis, system: str) -> str:
 
 def _cell(count: Count) -> str | None:
     share = count.percent
-    return f"{whole(count.yes):,}/{count.total:,} [{share.low:.0f}–{share.high:.0f}%]" if count.total else None
+    return (
+        f"{whole(count.yes):,}/{count.total:,} [{share.low:.0f}–{share.high:.0f}%]" if count.total else None
+    )
 
 
 def _phenomena_tables(diagnosis: Diagnosis, failures: dict[str, Section]) -> list[Table]:
@@ -97,7 +101,14 @@ def _modules(diagnosis: Diagnosis) -> list[Section]:
         for module, count in modules.items()
     ]
     handling: list[list[Cell]] = [
-        [system, each.path, each.counts[system].failures, each.counts[system].total, row.question, describe_handling(row)]
+        [
+            system,
+            each.path,
+            each.counts[system].failures,
+            each.counts[system].total,
+            row.question,
+            describe_handling(row),
+        ]
         for each in diagnosis.phenomena
         for system, row in each.handling.items()
         if row.phenomenon == each.path
@@ -142,7 +153,9 @@ def _contrasts(diagnosis: Diagnosis, settings: Settings) -> list[Section]:
                 Text(each.record.source, settings.source_language),
                 Text(each.translation, settings.target_language),
             ]
-            for pair in sorted(diagnosis.contrasts, key=lambda pair: diagnosis.systems.index(pair.passed.system))
+            for pair in sorted(
+                diagnosis.contrasts, key=lambda pair: diagnosis.systems.index(pair.passed.system)
+            )
             for each in (pair.passed, pair.failed)
         ],
         detail=len(diagnosis.contrasts) > LONG_TABLE,

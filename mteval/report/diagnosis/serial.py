@@ -11,7 +11,8 @@ def diagnosis_json(diagnosis: Diagnosis, review: Review) -> dict[str, Any]:
     """``phenomena`` holds the counts alone, and ``diagnosis.phenomena`` the rest, in the same order."""
     return {
         "phenomena": {
-            each.path: {system: _count(count) for system, count in each.counts.items()} for each in diagnosis.phenomena
+            each.path: {system: _count(count) for system, count in each.counts.items()}
+            for each in diagnosis.phenomena
         },
         "diagnosis": {
             "phenomena": {
@@ -20,7 +21,10 @@ def diagnosis_json(diagnosis: Diagnosis, review: Review) -> dict[str, Any]:
                     "agreement": {
                         "items": review.agreement[each.path].items,
                         "observed": review.agreement[each.path].observed.value,
-                        **{name: getattr(review.agreement[each.path], name).to_json() for name in ("alpha", "ac1")},
+                        **{
+                            name: getattr(review.agreement[each.path], name).to_json()
+                            for name in ("alpha", "ac1")
+                        },
                     },
                     "handling": {
                         system: {"question": row.question, "answer": row.answer, "other": row.other}
@@ -32,11 +36,18 @@ def diagnosis_json(diagnosis: Diagnosis, review: Review) -> dict[str, Any]:
             "totals": {system: _count(count) for system, count in diagnosis.totals.items()},
             "failures": [failure_json(failure) for failure in diagnosis.failures],
             "contrasts": [
-                {"system": pair.passed.system, "passed": pair.passed.record.id, "failed": pair.failed.record.id}
+                {
+                    "system": pair.passed.system,
+                    "passed": pair.passed.record.id,
+                    "failed": pair.failed.record.id,
+                }
                 for pair in diagnosis.contrasts
             ],
             "modules": {
-                system: {name: {"failures": whole(count.failures), "total": count.total} for name, count in modules.items()}
+                system: {
+                    name: {"failures": whole(count.failures), "total": count.total}
+                    for name, count in modules.items()
+                }
                 for system, modules in diagnosis.modules.items()
             },
             "questions_to_reword": [_doubt(doubt) for doubt in review.doubts],
