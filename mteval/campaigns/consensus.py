@@ -119,20 +119,19 @@ def decide(votes: Votes, method: Method = "majority", rulings: Rulings | None = 
             labels[:, at], confidence[:, at] = _mean(question, tally)
             contested[:, at] = confidence[:, at] < 1
         else:
-            decision = majority(item, value, shape[0])
-            winner, confidence[:, at] = decision.label, decision.confidence
-            tied[:, at] = (winner == UNRESOLVED) & ~np.isnan(decision.confidence)
+            decision = by_votes = majority(item, value, shape[0])
             if method == "dawid-skene":
                 # An automatic answer is nobody's opinion: it stands as it is, and teaches the model nothing.
                 human = ~votes.automatic[answered]
                 sizes = (shape[0], len(votes.annotators), values)
                 fit = dawid_skene(item[human], votes.annotator[answered][human], value[human], sizes)
-                fitted = ~np.isnan(fit.confidence)
-                winner = np.where(fitted, fit.label, winner)
-                confidence[fitted, at] = fit.confidence[fitted]
-            contested[:, at] = (decision.confidence < 1) | (winner != decision.label)
-            undecided = np.where(np.isnan(decision.confidence) | (question.type == "choice"), np.nan, 0.5)
-            labels[:, at] = np.where(winner == UNRESOLVED, undecided, winner)
+                decision = fit.filled_from(by_votes)
+            unvoted = np.isnan(by_votes.confidence)
+            undecided = np.where(unvoted | (question.type == "choice"), np.nan, 0.5)
+            labels[:, at] = np.where(decision.label == UNRESOLVED, undecided, decision.label)
+            confidence[:, at] = decision.confidence
+            tied[:, at] = (by_votes.label == UNRESOLVED) & ~unvoted
+            contested[:, at] = (by_votes.confidence < 1) | (decision.label != by_votes.label)
         vote_count[:, at] = np.bincount(item, minlength=shape[0])
         tallies.append(tally.astype(np.int32))
         fits.append(fit)

@@ -17,3 +17,10 @@ class Decision:
     label: Ints
     #: (items,) the support for the best class, from 0 to 1. NaN for an item without labels.
     confidence: Floats
+
+    def filled_from(self, other: "Decision") -> "Decision":
+        """This decision, with the other's for the items on which this one saw no label."""
+        unseen = np.isnan(self.confidence)
+        return Decision(
+            np.where(unseen, other.label, self.label), np.where(unseen, other.confidence, self.confidence)
+        )

@@ -1,0 +1,68 @@
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from mteval.cli.output import printable, warn
+from mteval.cli.table_options import table_options
+from mteval.errors import InputError, plural
+from mteval.formats.options import TableOptions
+
+
+@click.command("consensus")
+@click.argument("file")
+@click.option(
+    "--method",
+    type=click.Choice(["majority", "dawid-skene"], case_sensitive=False),
+    default="majority",
+    show_default=True,
+)
+@click.option("--no-priors", is_flag=True, help="Fit Dawid-Skene by plain maximum likelihood.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE.csv",
+    help="The table to write: item, question, label, confidence.",
+)
+@table_options
+def command(
+    file: str,
+    method: Literal["majority", "dawid-skene"],
+    no_priors: bool,
+    output: Path,
+    encoding: str,
+    options: TableOptions,
+) -> None:
+    """Draw one label for each item from a table of several people's labels."""
+    if no_priors and method != "dawid-skene":
+        raise InputError("--no-priors belongs to Dawid-Skene. Add --method dawid-skene, or leave it out.")
+    if output.is_file() and Path(file).is_file() and output.samefile(file):
+        raise InputError(f"{output} holds the labels, which would be lost. Give -o another name.")
+
+    from mteval.formats.labels import read_labels
+    from mteval.formats.text import InputFile
+    from mteval.formats.writing import write_table
+    from mteval.report.consensus.label_file import COLUMNS, file_consensus
+
+    labels = read_labels(InputFile.at(file, encoding), options)
+    for note in labels.notes:
+        click.echo(printable(note), err=True)
+    consensus = file_consensus(labels, method, priors=not no_priors)
+    write_table(output, COLUMNS, consensus.rows())
+    warn(map(printable, consensus.warnings))
+    ties = f" Left empty as unresolved: {plural(consensus.ties, 'tie')}." if consensus.ties else ""
+    click.echo(f"Wrote {plural(consensus.answers, 'label')} by {method} to {output}.{ties}", err=True)
+    # A table that goes to a pipe must not have another one after it.
+    if consensus.annotators and not _is_standard_output(output):
+        from mteval.report.consensus.tables import annotators_table
+        from mteval.report.document import Section
+        from mteval.report.terminal import render_terminal
+
+        section = Section("annotators", "Annotators", tables=[annotators_table(consensus.annotators)])
+        click.echo(render_terminal([section], details=True, width=None, colour=False))
+
+
+def _is_standard_output(path: Path) -> bool:
+    return Path("/dev/stdout").exists() and path.samefile("/dev/stdout")

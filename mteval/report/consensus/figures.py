@@ -1,0 +1,158 @@
+"""Where the consensus came from, and how much the scores owe to the method and to the rulings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mteval.campaigns.adjudication_settings import Method
+from mteval.campaigns.consensus import ORIGINS, Consensus, decide
+from mteval.campaigns.votes import Floats
+from mteval.errors import InputError
+from mteval.protocols.scoring import sentence_scores
+from mteval.report.ranking.figures import comparable_systems
+from mteval.report.study import Study
+from mteval.stats.consensus.dawid_skene import MAX_ROUNDS, thin_data
+from mteval.stats.consensus.error_rates import ErrorRates, error_rates
+from mteval.stats.ranks import ranks
+
+
+@dataclass(frozen=True)
+class Origins:
+    """Answers: one question on one item. The five after the total add up to it."""
+
+    total: int
+    unanimous: int
+    #: The majority or the model decided against at least one vote.
+    outvoted: int
+    #: The mean of differing votes on a scale.
+    averaged: int
+    ruled: int
+    unresolved: int
+    #: Those of the unanimous ones that rest on one vote.
+    single_vote: int
+
+
+@dataclass(frozen=True)
+class Standing:
+    score: float | None
+    rank: int | None
+
+
+@dataclass(frozen=True)
+class OtherMethod:
+    """The same judgments and rulings under the method that was not chosen."""
+
+    method: Method
+    changed_answers: int
+    systems: Mapping[str, Standing]
+    #: None where fewer than two systems have a rank.
+    ranking_changes: bool | None
+
+
+@dataclass(frozen=True)
+class ConsensusFigures:
+    method: Method
+    answers: Origins
+    questions: Mapping[str, Origins]
+    extra_judgments: int
+    #: Answers that the adjudicators' queue still holds.
+    open_disputes: int
+    #: Rulings against the method's own answer, and those whose votes have changed since.
+    overturning_rulings: int
+    outdated_rulings: int
+    before_rulings: Mapping[str, Standing]
+    after_rulings: Mapping[str, Standing]
+    #: None where there is nothing to compare: only scales, or too many classes for the model.
+    other_method: OtherMethod | None
+    annotators: Mapping[str, ErrorRates]
+    #: Why Dawid-Skene is not to be trusted on these judgments, if it is not.
+    model_doubt: str | None
+
+
+def measure_consensus(study: Study) -> ConsensusFigures:
+    chosen = study.consensus
+    votes, other = chosen.votes, _by_other_method(chosen)
+    model = chosen if chosen.method == "dawid-skene" else other
+    after = _standings(study, chosen.labels)
+    undecided = np.isnan(chosen.before_rulings) | (chosen.tied & (chosen.before_rulings == 0.5))
+    return ConsensusFigures(
+        method=chosen.method,
+        answers=_origins(chosen, slice(None)),
+        questions={name: _origins(chosen, at) for at, name in enumerate(votes.protocol.ids)},
+        extra_judgments=int(votes.extra.sum()),
+        open_disputes=int(chosen.open(study.settings.adjudication).sum()),
+        overturning_rulings=int((chosen.ruled & ~undecided & (chosen.labels != chosen.before_rulings)).sum()),
+        outdated_rulings=int(chosen.outdated.sum()),
+        before_rulings=_standings(study, chosen.before_rulings),
+        after_rulings=after,
+        other_method=_compare(study, other, after) if other else None,
+        annotators=_annotators(model) if model else {},
+        model_doubt=_doubt(model) if model else None,
+    )
+
+
+def _by_other_method(chosen: Consensus) -> Consensus | None:
+    if all(question.type == "scale" for question in chosen.votes.protocol.questions):
+        return None
+    try:
+        return decide(chosen.votes, "dawid-skene" if chosen.method == "majority" else "majority", chosen.rulings)
+    except InputError:
+        return None
+
+
+def _origins(consensus: Consensus, columns: int | slice) -> Origins:
+    origins = consensus.origins[:, columns]
+    found = dict(zip(ORIGINS, np.bincount(origins[origins >= 0], minlength=len(ORIGINS)).tolist(), strict=True))
+    alone = (origins == ORIGINS.index("unanimous")) & (consensus.vote_count[:, columns] == 1)
+    return Origins(
+        total=sum(found.values()),
+        unanimous=found["unanimous"],
+        outvoted=found["majority"] + found["model"],
+        averaged=found["mean"],
+        ruled=found["ruling"],
+        unresolved=found["unresolved"],
+        single_vote=int(alone.sum()),
+    )
+
+
+def _standings(study: Study, labels: Floats) -> dict[str, Standing]:
+    scores = study.by_system(sentence_scores(study.votes.protocol, labels))
+    judged = (~np.isnan(scores)).sum(axis=0)
+    means = np.nansum(scores, axis=0) / np.maximum(judged, 1)
+    ranked = np.flatnonzero(comparable_systems(scores) & (not study.is_suite))
+    rank = dict(zip(ranked.tolist(), ranks(means[ranked]).tolist(), strict=True))
+    return {
+        name: Standing(float(means[at]) if judged[at] else None, rank.get(at))
+        for at, name in enumerate(study.votes.systems)
+    }
+
+
+def ranking_differs(one: Mapping[str, Standing], other: Mapping[str, Standing]) -> bool | None:
+    if sum(each.rank is not None for each in one.values()) < 2:
+        return None
+    return any(one[name].rank != other[name].rank for name in one)
+
+
+def _compare(study: Study, other: Consensus, chosen: Mapping[str, Standing]) -> OtherMethod:
+    systems = _standings(study, other.labels)
+    changed = ~np.isclose(other.labels, study.consensus.labels, equal_nan=True)
+    return OtherMethod(other.method, int(changed.sum()), systems, ranking_differs(chosen, systems))
+
+
+def _annotators(model: Consensus) -> dict[str, ErrorRates]:
+    fits = [
+        (fit, None if question.type == "choice" else [True, False])
+        for question, fit in zip(model.votes.protocol.questions, model.fits, strict=True)
+        if fit
+    ]
+    names = model.votes.annotators
+    return {name: each for name, each in zip(names, error_rates(len(names), fits), strict=True) if each.labels}
+
+
+def _doubt(model: Consensus) -> str | None:
+    human = model.votes.where(~model.votes.automatic)
+    unsettled = any(fit and not fit.converged for fit in model.fits)
+    return thin_data(human.item, human.annotator) or (
+        f"the fit had not settled after {MAX_ROUNDS:,} rounds" if unsettled else None
+    )

@@ -1,0 +1,84 @@
+"""The consensus of labels from anywhere, with no campaign behind them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mteval.campaigns.adjudication_settings import Method
+from mteval.errors import listed
+from mteval.formats.labels import LabelFile, QuestionLabels
+from mteval.formats.writing import Value
+from mteval.stats.consensus.dawid_skene import MAX_ROUNDS, Fit, dawid_skene, thin_data
+from mteval.stats.consensus.decision import UNRESOLVED, Decision
+from mteval.stats.consensus.error_rates import ErrorRates, error_rates
+from mteval.stats.consensus.majority import majority
+
+COLUMNS = ("item", "question", "label", "confidence")
+
+
+@dataclass(frozen=True)
+class FileConsensus:
+    labels: LabelFile
+    #: One for each question.
+    decisions: list[Decision]
+    #: By name. Only Dawid-Skene estimates them.
+    annotators: dict[str, ErrorRates]
+    warnings: list[str]
+
+    @property
+    def answers(self) -> int:
+        return sum(int((~np.isnan(each.confidence)).sum()) for each in self.decisions)
+
+    @property
+    def ties(self) -> int:
+        return self.answers - sum(int((each.label != UNRESOLVED).sum()) for each in self.decisions)
+
+    def rows(self) -> Iterator[list[Value]]:
+        """A row for each item and answered question, under `COLUMNS`. A tie has an empty label."""
+        columns = [
+            (question.name, [*question.values, None], each.label.tolist(), each.confidence.round(6).tolist())
+            for question, each in zip(self.labels.questions, self.decisions, strict=True)
+        ]
+        for at, item in enumerate(self.labels.items):
+            for name, values, label, confidence in columns:
+                # An item without labels has NaN, and `UNRESOLVED` picks the None at the end.
+                if confidence[at] > 0:
+                    yield [item, name, values[label[at]], confidence[at]]
+
+
+def file_consensus(labels: LabelFile, method: Method = "majority", *, priors: bool = True) -> FileConsensus:
+    """Every distinct label is a class of its own, and each question is decided apart from the others."""
+    decisions: list[Decision] = []
+    fits: list[tuple[Fit, list[bool] | None]] = []
+    doubts: dict[str, list[str]] = {}
+    for question in (each.deciding() for each in labels.questions):
+        decision = majority(question.item.astype(np.int64), question.code.astype(np.int64), len(labels.items))
+        human = question.where(~question.automatic)
+        if method == "dawid-skene" and len(human.code):
+            item, annotator, code = (each.astype(np.int64) for each in (human.item, human.annotator, human.code))
+            shape = (len(labels.items), len(labels.annotators), len(question.values))
+            fit = dawid_skene(item, annotator, code, shape, priors=priors)
+            fits.append((fit, _flaws(question)))
+            decision = fit.filled_from(decision)
+            unsettled = None if fit.converged else f"the fit had not settled after {MAX_ROUNDS:,} rounds"
+            if doubt := thin_data(item, annotator) or unsettled:
+                doubts.setdefault(doubt, []).append(question.name)
+        decisions.append(decision)
+    rates = zip(labels.annotators, error_rates(len(labels.annotators), fits), strict=True) if fits else ()
+    return FileConsensus(
+        labels,
+        decisions,
+        {name: each for name, each in sorted(rates, key=lambda pair: pair[0]) if each.labels},
+        [
+            f"Dawid-Skene may do worse than majority vote on {listed(names)}: {doubt}."
+            for doubt, names in doubts.items()
+        ],
+    )
+
+
+def _flaws(question: QuestionLabels) -> list[bool] | None:
+    """Where the labels are 0 and 1, or no and yes, the first is the flaw."""
+    if not question.numeric or not set(question.numbers()) <= {0, 1}:
+        return None
+    return [number == 0 for number in question.numbers()]

@@ -1,0 +1,30 @@
+"""The table of annotators' errors, which a campaign's report and a file's consensus share."""
+
+from collections.abc import Mapping
+
+from mteval.report.document import Column, Table
+from mteval.stats.consensus.error_rates import ErrorRates
+
+#: More annotators than this are a crowd, whose table a report folds away.
+_FEW = 12
+
+
+def annotators_table(annotators: Mapping[str, ErrorRates]) -> Table:
+    columns = {"accuracy": "Accuracy %"}
+    if any(each.missed_flaws is not None or each.false_alarms is not None for each in annotators.values()):
+        columns |= {"missed_flaws": "Missed flaws %", "false_alarms": "False alarms %"}
+    return Table(
+        "annotator-errors",
+        "Each annotator's errors, as Dawid-Skene estimates them"
+        + (" (a flaw is an answer of 0 or no)" if len(columns) > 1 else ""),
+        [Column("Annotator"), Column("Labels"), *(Column(title, 1) for title in columns.values())],
+        [
+            [name, each.labels, *(_percent(getattr(each, key)) for key in columns)]
+            for name, each in annotators.items()
+        ],
+        detail=len(annotators) > _FEW,
+    )
+
+
+def _percent(rate: float | None) -> float | None:
+    return None if rate is None else 100 * rate
