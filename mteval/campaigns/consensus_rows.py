@@ -63,6 +63,10 @@ def _authors(connection: Connection, campaign: Campaign) -> dict[tuple[int, str]
         .where(ruling.c.campaign_id == campaign.id, IN_FORCE)
     )
     return {
-        (item_id, question): (name, datetime.fromtimestamp(made, UTC).isoformat(timespec="seconds"), reason)
-        for item_id, question, made, reason, name in connection.execute(query)
+        (row.item_id, row.question): (
+            row.name,
+            datetime.fromtimestamp(row.created_at, UTC).isoformat(timespec="seconds"),
+            row.reason,
+        )
+        for row in connection.execute(query)
     }

@@ -1,9 +1,6 @@
 """How the annotators' answers became one, and what that did to the scores."""
 
-from mteval.campaigns.consensus import Consensus, decide
-from mteval.campaigns.votes import Floats, Votes
-
-METHOD = "The consensus is the majority answer, with a tie counted as one half; for a scale it is the mean."
+from mteval.campaigns.consensus import Consensus
 
 _METHODS = {
     "majority": "the majority answer",
@@ -23,7 +20,3 @@ def describe_method(consensus: Consensus) -> str:
     tie = ", with a tie counted as one half" if types & {"flaw", "yesno"} else ""
     scale = "; for a scale it is the mean" if "scale" in types else ""
     return f"The consensus is {ruling}{_METHODS[consensus.method]}{tie}{scale}."
-
-
-def consensus_labels(votes: Votes) -> Floats:
-    return decide(votes).labels

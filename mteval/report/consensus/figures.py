@@ -96,14 +96,18 @@ def _by_other_method(chosen: Consensus) -> Consensus | None:
     if all(question.type == "scale" for question in chosen.votes.protocol.questions):
         return None
     try:
-        return decide(chosen.votes, "dawid-skene" if chosen.method == "majority" else "majority", chosen.rulings)
+        return decide(
+            chosen.votes, "dawid-skene" if chosen.method == "majority" else "majority", chosen.rulings
+        )
     except InputError:
         return None
 
 
 def _origins(consensus: Consensus, columns: int | slice) -> Origins:
     origins = consensus.origins[:, columns]
-    found = dict(zip(ORIGINS, np.bincount(origins[origins >= 0], minlength=len(ORIGINS)).tolist(), strict=True))
+    found = dict(
+        zip(ORIGINS, np.bincount(origins[origins >= 0], minlength=len(ORIGINS)).tolist(), strict=True)
+    )
     alone = (origins == ORIGINS.index("unanimous")) & (consensus.vote_count[:, columns] == 1)
     return Origins(
         total=sum(found.values()),
@@ -147,7 +151,9 @@ def _annotators(model: Consensus) -> dict[str, ErrorRates]:
         if fit
     ]
     names = model.votes.annotators
-    return {name: each for name, each in zip(names, error_rates(len(names), fits), strict=True) if each.labels}
+    return {
+        name: each for name, each in zip(names, error_rates(len(names), fits), strict=True) if each.labels
+    }
 
 
 def _doubt(model: Consensus) -> str | None:

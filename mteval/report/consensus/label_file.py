@@ -56,7 +56,9 @@ def file_consensus(labels: LabelFile, method: Method = "majority", *, priors: bo
         decision = majority(question.item.astype(np.int64), question.code.astype(np.int64), len(labels.items))
         human = question.where(~question.automatic)
         if method == "dawid-skene" and len(human.code):
-            item, annotator, code = (each.astype(np.int64) for each in (human.item, human.annotator, human.code))
+            item, annotator, code = (
+                each.astype(np.int64) for each in (human.item, human.annotator, human.code)
+            )
             shape = (len(labels.items), len(labels.annotators), len(question.values))
             fit = dawid_skene(item, annotator, code, shape, priors=priors)
             fits.append((fit, _flaws(question)))

@@ -18,7 +18,9 @@ from mteval.report.document import Cell, Column, Part, Section, Table
 from mteval.report.study import Study
 
 _NAMES = {"majority": "majority vote", "dawid-skene": "Dawid-Skene"}
-_RULINGS_APART = " An answer is one question on one item. Rulings and extra judgments change no agreement figure."
+_RULINGS_APART = (
+    " An answer is one question on one item. Rulings and extra judgments change no agreement figure."
+)
 
 
 def consensus_part(study: Study) -> Part:
@@ -55,8 +57,12 @@ def _origins(figures: ConsensusFigures) -> str:
 
 
 def _moves(one: Mapping[str, Standing], other: Mapping[str, Standing]) -> str:
-    moved = sorted((name for name in one if one[name].rank != other[name].rank), key=lambda n: one[n].rank or 0)
-    return listed(f"{name} from {one[name].rank or 'no rank'} to {other[name].rank or 'none'}" for name in moved)
+    moved = sorted(
+        (name for name in one if one[name].rank != other[name].rank), key=lambda n: one[n].rank or 0
+    )
+    return listed(
+        f"{name} from {one[name].rank or 'no rank'} to {other[name].rank or 'none'}" for name in moved
+    )
 
 
 def _other_method(figures: ConsensusFigures) -> list[str]:
@@ -79,7 +85,9 @@ def _other_method(figures: ConsensusFigures) -> list[str]:
 def _rulings(figures: ConsensusFigures) -> list[str]:
     findings = []
     if ruled := figures.answers.ruled:
-        text = f"Of {plural(ruled, 'ruling')}, {figures.overturning_rulings:,} went against the method's answer."
+        text = (
+            f"Of {plural(ruled, 'ruling')}, {figures.overturning_rulings:,} went against the method's answer."
+        )
         changes = ranking_differs(figures.after_rulings, figures.before_rulings)
         if changes:
             text += f" Rulings changed the ranking: {_moves(figures.before_rulings, figures.after_rulings)}."
@@ -124,7 +132,10 @@ def _scores_table(figures: ConsensusFigures) -> Table:
     ranked = any(each.rank for each in after.values())
     columns = [Column("System")]
     for title in views:
-        columns += [Column(title, digits), *([Column(f"Rank {title[0].lower()}{title[1:]}")] if ranked else [])]
+        columns += [
+            Column(title, digits),
+            *([Column(f"Rank {title[0].lower()}{title[1:]}")] if ranked else []),
+        ]
 
     def row(name: str) -> list[Cell]:
         cells = [(view[name].score, view[name].rank)[: 1 + ranked] for view in views.values()]
@@ -132,7 +143,8 @@ def _scores_table(figures: ConsensusFigures) -> Table:
 
     return Table(
         "consensus-scores",
-        "Scores before and after rulings" + (", and with the rulings under the other method" if other else ""),
+        "Scores before and after rulings"
+        + (", and with the rulings under the other method" if other else ""),
         columns,
         [row(name) for name in sorted(after, key=lambda name: after[name].rank or len(after) + 1)],
         detail=not figures.answers.ruled and not (other and other.ranking_changes),
