@@ -172,6 +172,17 @@ def open_database(
     location: str | Path | None = None, *, create: bool = False, wait_seconds: float = WAIT_SECONDS
 ) -> Database:
     """Open a path or a SQLAlchemy URL (by default ``MTEVAL_DB``, else ./mteval.db) and migrate it."""
+    with opened_as_it_is(location, create=create, wait_seconds=wait_seconds) as database:
+        bring_up_to_date(database)
+    # It holds no connection yet, so a server's workers can be forked from this process.
+    return database
+
+
+@contextmanager
+def opened_as_it_is(
+    location: str | Path | None, *, create: bool = False, wait_seconds: float = WAIT_SECONDS
+) -> Iterator[Database]:
+    """A database in whichever schema it has."""
     url = database_url(location)
     if url.get_backend_name() == "sqlite":
         path = Path(url.database or "")
@@ -182,12 +193,9 @@ def open_database(
             )
         if path.is_dir() or not path.parent.is_dir():
             raise InputError(f"{path} cannot be a database. Name a file in a folder that exists.")
-    database = Database(url, wait_seconds)
-    try:
-        bring_up_to_date(database)
-    except BaseException as error:
-        database.close()
-        if isinstance(error, exc.DatabaseError):
-            raise InputError(f"{database} cannot be opened as an mteval database: {error.orig}.") from None
-        raise
-    return database
+    with Database(url, wait_seconds) as database:
+        try:
+            yield database
+        except exc.DatabaseError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise InputError(f"{database} cannot be opened as an mteval database: {cause}.") from None

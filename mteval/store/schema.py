@@ -27,14 +27,14 @@ def bring_up_to_date(database: "Database") -> None:
     A SQLite file is first copied, for going back to the release that wrote it.
     """
     with database.read() as connection:
-        if _revision(connection, str(database)) == known_revisions()[-1]:
+        if stored_revision(connection, str(database)) == known_revisions()[-1]:
             return
     with database.write() as connection:
         if not database.is_sqlite:
             connection.exec_driver_sql("SET LOCAL lock_timeout = '10min'")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
         # Another process may have migrated it during the wait.
-        revision = _revision(connection, str(database))
+        revision = stored_revision(connection, str(database))
         if database.is_sqlite and revision not in (None, known_revisions()[-1]):
             copy_sqlite(database.url, Path(f"{database.url.database}.schema-{revision}.bak"))
         migrate(connection, "head")
@@ -49,7 +49,8 @@ def migrate(connection: Connection, revision: str) -> None:
     command.upgrade(config, revision)
 
 
-def _revision(connection: Connection, name: str) -> str | None:
+def stored_revision(connection: Connection, name: str) -> str | None:
+    """None for an empty database. One that this release cannot read is an error."""
     tables = inspect(connection).get_table_names()
     if not tables:
         return None

@@ -75,7 +75,4 @@ def create_app(database: Database) -> Flask:
 def app_from_environment() -> Flask:
     """For a WSGI server, which gives no arguments."""
     log_as_json("info")
-    database = open_database(create=True)
-    # Workers that are forked from this process must not share its connections.
-    database.close()
-    return create_app(database)
+    return create_app(open_database(create=True))
