@@ -1,7 +1,8 @@
-"""What a cell's text means: numbers and yes/no words, as people write them."""
+"""What a cell's text means: numbers, times and yes/no words, as people write them."""
 
 import re
 import unicodedata
+from datetime import UTC, datetime
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
 # The letter x is left out: it is as often a tick as a no.
@@ -24,3 +25,16 @@ def parse_truth(cell: str) -> bool | None:
 
 def number_text(number: float) -> str:
     return str(int(number)) if number.is_integer() else repr(number)
+
+
+def parse_time(cell: str) -> float | None:
+    """The Unix time of an ISO 8601 date and time, which is in UTC unless it says otherwise."""
+    try:
+        moment = datetime.fromisoformat(cell)
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if 1970 < moment.year < 3000 else None
+
+
+def time_text(unix_time: float) -> str:
+    return datetime.fromtimestamp(unix_time, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -64,8 +64,10 @@ def _tabs_are_quoted(text: str, header_line: str) -> bool:
         return False
     if any('"' in cell for cell in cells):
         return True
-    swallows_rows = any("\t" in cell and LINE_END.search(cell) for cell in cells)
-    return not swallows_rows and all(re.search(r"[\t\r\n,;]|^$", cell) for cell in cells)
+    if any("\t" in cell and LINE_END.search(cell) for cell in cells):
+        # An opening mark on one row and a closing one on a later row leave every line complete.
+        return any(line.strip() and line.count("\t") != header_line.count("\t") for line in lines_of(text))
+    return all(re.search(r"[\t\r\n,;]|^$", cell) for cell in cells)
 
 
 def _chunks(

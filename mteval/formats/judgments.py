@@ -1,19 +1,19 @@
 """The judgments table: ``segment,system,annotator``, then a column for each question."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
-from mteval.errors import Problems, suggest
-from mteval.formats.tables import Table, header_key, read_table
+from mteval.errors import InputError, Problems, listed, suggest
+from mteval.formats.answers import column_answers, find_question, parse_answer, question_columns
+from mteval.formats.layout import combined, counted_rows, first_rows, from_wide
+from mteval.formats.options import PLAIN, TableOptions, header_key
+from mteval.formats.tables import Codes, Table, categorical, read_table
 from mteval.formats.text import InputFile
-from mteval.protocols.model import KEY_COLUMNS, RESERVED_COLUMNS, Answer, Answers, Protocol, Question
+from mteval.protocols.model import KEY_COLUMNS, Answer, Answers, Protocol, Question
 
-ORIGINS = ("import", "person", "automatic", "simulated")
-PURPOSES = ("real", "extra", "check", "repeat", "training")
+__all__ = ["JudgmentRows", "judgment_rows", "parse_answer", "read_judgments"]
 
 
 @dataclass(frozen=True)
@@ -22,82 +22,96 @@ class JudgmentRows:
 
     table: Table
     #: The distinct sets of answers, and which of them each row holds.
-    patterns: list[Answers]
-    pattern: NDArray[np.int64]
-    #: Positions in `ORIGINS` and `PURPOSES`.
-    origin: NDArray[np.int64]
-    purpose: NDArray[np.int64]
+    patterns: Sequence[Answers]
+    pattern: Codes
+    #: Positions in `layout.ORIGINS` and `layout.PURPOSES`.
+    origin: Codes
+    purpose: Codes
+    notes: list[str] = field(default_factory=list)
 
 
-def read_judgments(file: InputFile, protocol: Protocol) -> JudgmentRows:
-    table, problems = read_table(file, KEY_COLUMNS), Problems()
-    columns = _question_columns(table, protocol)
-    for column in KEY_COLUMNS:
-        table.reject(problems, column, [""], f"the {column} is empty. Fill it in on every row.".format)
-    origin = _words(table, "origin", ORIGINS, problems)
-    purpose = _words(table, "purpose", PURPOSES, problems)
-    parsed = [_answers(table, column, question, problems) for column, question in columns.items()]
+def read_judgments(file: InputFile, protocol: Protocol, options: TableOptions = PLAIN) -> JudgmentRows:
+    if options.wide:
+        table = from_wide(read_table(file, ["segment", "system"], options), "label")
+        if "question" not in table.titles and len(options.questions or protocol.ids) > 1:
+            raise InputError(
+                f'{file.name} does not say which question it answers. Add a "question" column, '
+                "or name the question with --questions."
+            )
+    else:
+        table = read_table(file, KEY_COLUMNS, options)
+    return judgment_rows(table, protocol, options)
+
+
+def judgment_rows(table: Table, protocol: Protocol, options: TableOptions = PLAIN) -> JudgmentRows:
+    if table.frame.empty:
+        raise InputError(f"{table.file.name} has a header but no judgments.")
+    wanted = [_question(protocol, name) for name in options.questions] or protocol.questions
+    protocol_read = protocol.model_copy(update={"questions": wanted}) if len(wanted) == 1 else protocol
+    counted, problems = counted_rows(table), Problems()
+    table, origin, purpose, notes = counted.table, counted.origin, counted.purpose, counted.notes
+    if {"question", "label"} <= table.titles.keys() and not {"question", "label"} & set(protocol.ids):
+        table, rows = _from_long(table, protocol, wanted)
+        origin, purpose = origin[rows], purpose[rows]
+    columns, extra = question_columns(table, protocol_read, [question.id for question in wanted])
+    columns = {key: question for key, question in columns.items() if question in wanted}
+    if extra:
+        notes.append(f"Passed over these columns, which are no questions: {listed(extra)}.")
+    table.require(problems, KEY_COLUMNS)
+    parsed = [column_answers(table, key, question, problems, options) for key, question in columns.items()]
     problems.check()
 
-    codes = [table.frame[column].cat.codes.to_numpy() for column in columns]
-    pattern = np.zeros(len(table.frame), dtype=np.int64)
-    for column_codes, values in zip(codes, parsed, strict=True):
-        pattern = pd.factorize(pattern * len(values) + column_codes)[0]
-    patterns = [
-        {
-            question.id: answer
-            for question, column_codes, values in zip(columns.values(), codes, parsed, strict=True)
-            if (answer := values[column_codes[row]]) is not None
-        }
-        for row in np.unique(pattern, return_index=True)[1]
+    pattern = combined(map(table.codes, columns))
+    first = first_rows(pattern)
+    answers: list[list[Answer | None]] = [
+        [values[code] for code in table.codes(key)[first].tolist()]
+        for key, values in zip(columns, parsed, strict=True)
     ]
-    return JudgmentRows(table, patterns, pattern, origin, purpose)
+    ids = [question.id for question in columns.values()]
+    patterns = [
+        {name: answer for name, answer in zip(ids, row, strict=True) if answer is not None}
+        for row in zip(*answers, strict=True)
+    ]
+    return JudgmentRows(table, patterns, pattern, origin, purpose, notes)
 
 
-def parse_answer(question: Question, cell: str) -> Answer | None:
-    """The answer that a cell spells, or None if it spells none."""
-    if question.type == "choice":
-        return next((option for option in question.options if header_key(option) == header_key(cell)), None)
-    whole = re.fullmatch(r"([+-]?\d{1,9})(?:[.,]0*)?", cell)
-    return int(whole[1]) if whole and int(whole[1]) in question.values else None
+def _question(protocol: Protocol, name: str) -> Question:
+    if (question := find_question(protocol, name)) is None:
+        raise InputError(f'The protocol has no question "{name}". {suggest(name, protocol.ids)}')
+    return question
 
 
-def _question_columns(table: Table, protocol: Protocol) -> dict[str, Question]:
-    problems = Problems()
-    columns = {header_key(question.id): question for question in protocol.questions}
-    for key, title in table.titles.items():
-        if key not in columns and key not in RESERVED_COLUMNS:
-            problems.add(
-                f'{table.file.name}: the column "{title}" is no question. {suggest(key, protocol.ids)}'
-            )
-    for key, question in columns.items():
-        if key not in table.titles:
-            problems.add(
-                f'{table.file.name} has no column "{question.id}". Add it, empty if nobody answered it.'
-            )
+def _from_long(table: Table, protocol: Protocol, wanted: Sequence[Question]) -> tuple[Table, Codes]:
+    """Gather rows of one answer each into judgments. Also gives the row with which each judgment starts."""
+    names, problems = table.values("question"), Problems()
+    found = [find_question(protocol, name) for name in names]
+    unknown = [name for name, question in zip(names, found, strict=True) if question is None]
+    table.reject(
+        problems,
+        "question",
+        unknown,
+        lambda name: f'unknown question "{name[:40]}". {suggest(name, protocol.ids)}',
+    )
+    judgment, labels = combined(map(table.codes, KEY_COLUMNS)), [*table.values("label"), ""]
+    first, label = first_rows(judgment), table.codes("label")
+    frame = table.frame.iloc[first].drop(columns=["question", "label"])
+    titles = {key: table.titles[key] for key in frame.columns}
+    answered = (table.frame["label"] != "").to_numpy()
+    for question in wanted:
+        its = np.array([each == question for each in found], dtype=bool)[table.codes("question")]
+        rows = np.flatnonzero(its & answered)
+        cells = np.full(len(first), len(labels) - 1)
+        cells[judgment[rows[::-1]]] = label[rows[::-1]]
+        clashes = rows[cells[judgment[rows]] != label[rows]]
+        problems.extend(
+            (
+                f'{table.file.where(table.lines[row])}: this person answered "{question.id}" otherwise on an '
+                "earlier line. Keep one of the two rows."
+                for row in clashes
+            ),
+            len(clashes),
+        )
+        frame[header_key(question.id)] = categorical(cells, labels).remove_unused_categories()
+        titles[header_key(question.id)] = question.id
     problems.check()
-    return columns
-
-
-def _answers(table: Table, column: str, question: Question, problems: Problems) -> list[Answer | None]:
-    cells = table.values(column)
-    answers = [parse_answer(question, cell) for cell in cells]
-    bad = [cell for cell, answer in zip(cells, answers, strict=True) if cell and answer is None]
-    expected = question.describe_values()
-    table.reject(
-        problems, column, bad, lambda cell: f'"{question.id}" is "{cell[:40]}", but must be {expected}.'
-    )
-    return answers
-
-
-def _words(table: Table, column: str, words: tuple[str, ...], problems: Problems) -> NDArray[np.int64]:
-    """Each row's position in ``words``. An empty cell, or no such column, means the first."""
-    if column not in table.titles:
-        return np.zeros(len(table.frame), dtype=np.int64)
-    cells = table.values(column)
-    positions = pd.Index(words).get_indexer(pd.Index([cell.lower() or words[0] for cell in cells]))
-    bad = [cell for cell, position in zip(cells, positions, strict=True) if position < 0]
-    table.reject(
-        problems, column, bad, lambda cell: f'unknown {column} "{cell[:40]}". {suggest(cell, words)}'
-    )
-    return np.asarray(positions[table.frame[column].cat.codes.to_numpy()], dtype=np.int64)
+    return replace(table, frame=frame, titles=titles), first

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mteval.errors import InputError, Problems, listed, suggest
+from mteval.formats.answers import ambiguous_flaw
 from mteval.formats.cells import number_text, parse_number, parse_truth
+from mteval.formats.label_studio import label_studio_grid
 from mteval.formats.layout import (
     ORIGINS,
     PURPOSES,
@@ -19,9 +22,11 @@ from mteval.formats.layout import (
     from_wide,
     repeats,
 )
+from mteval.formats.mturk import from_mturk
 from mteval.formats.options import PLAIN, TableOptions, header_key
 from mteval.formats.tables import Codes, Mask, Table, read_table
 from mteval.formats.text import InputFile
+from mteval.protocols.builtin import builtin_protocol
 from mteval.protocols.model import KEY_COLUMNS, RESERVED_COLUMNS
 
 _PER_LABEL = ("item", "annotator", "code", "line", "extra", "automatic", "simulated")
@@ -138,8 +143,21 @@ def _read(file: InputFile, options: TableOptions) -> tuple[Table, list[str]]:
     if options.wide:
         table = from_wide(read_table(file, ["item"], options, alternatives=[["segment", "system"]]), "label")
         return table, [f"Took these columns as annotators: {listed(table.values('annotator'), 50)}."]
-    layouts = [KEY_COLUMNS, ["item", "annotator"]]
-    return read_table(file, ["item", "annotator", "label"], options, alternatives=layouts), []
+    notes: list[str] = []
+    table = read_table(
+        file,
+        ["item", "annotator", "label"],
+        options,
+        alternatives=[KEY_COLUMNS, ["item", "annotator"], ["workerid", "hitid"]],
+        json_list=partial(label_studio_grid, notes=notes),
+    )
+    if "annotator" not in table.titles:
+        return from_mturk(table)
+    if "question" in table.titles and "label" not in table.titles and "system" not in table.titles:
+        raise InputError(
+            f'{file.name} has a "question" column but no "label". Name the answers with --column label=TITLE.'
+        )
+    return table, notes
 
 
 def _items(table: Table, by_system: bool) -> tuple[Codes, list[str]]:
@@ -220,7 +238,10 @@ def _question(
     if rows is not None:
         written = written[rows]
     used = np.flatnonzero(np.bincount(written, minlength=len(cells)))
-    labels = _same_labels([options.mapped(cells[code]) for code in used])
+    meant = [options.mapped(cells[code]) for code in used]
+    if (words := [cell for cell in meant if parse_truth(cell) is not None]) and _is_flaw(name):
+        table.reject(problems, column, words, partial(ambiguous_flaw, name))
+    labels = _same_labels(meant)
     values = sorted(set(labels) - {""}, key=lambda value: (_number(value) is None, _number(value), value))
     recode = np.full(len(cells), -1, dtype=np.int32)
     position = {value: code for code, value in enumerate(values)}
@@ -242,6 +263,11 @@ def _question(
         if value.casefold() in _MISSING_WORDS:
             notes.append(f'"{value}" counts as a label of "{name}". If it means no answer: --map "{value}=".')
     return _once_each(question, table, problems)
+
+
+def _is_flaw(name: str) -> bool:
+    """Without a protocol, only GAE's own ids are known to ask about flaws."""
+    return header_key(name) in builtin_protocol("gae").ids
 
 
 def _same_labels(cells: list[str]) -> list[str]:

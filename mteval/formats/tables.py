@@ -25,6 +25,7 @@ __all__ = ["Table", "header_key", "read_table"]
 
 Codes = NDArray[np.signedinteger]
 Mask = NDArray[np.bool_]
+JsonListReader = Callable[[InputFile, str], Grid]
 
 
 @dataclass(frozen=True)
@@ -92,10 +93,12 @@ def read_table(
     *,
     alternatives: Sequence[Sequence[str]] = (),
     literal_tabs: bool = False,
+    json_list: JsonListReader | None = None,
 ) -> Table:
     """Read a table whose header is the first row that names all the ``required`` columns.
 
-    A row that names all of one of the ``alternatives`` serves too.
+    A row that names all of one of the ``alternatives`` serves too. ``literal_tabs`` is for TSV formats
+    that never quote, and ``json_list`` reads a file that is one JSON list.
     """
     renamed = {header_key(title): header_key(name) for name, title in options.columns.items()}
     layouts = [set(layout) for layout in (required, *alternatives)]
@@ -106,13 +109,19 @@ def read_table(
         return keys >= renamed.keys() and any(layout <= ours for layout in layouts)
 
     try:
-        grid = _grid(file, is_header, options.sheet, literal_tabs)
+        grid = _grid(file, is_header, options.sheet, literal_tabs, json_list)
     except NoHeaderError as missing:
         raise InputError(_no_header(file, missing.top, [required, *alternatives], renamed)) from None
     return _collect(file, grid, _keys(file, grid.header, renamed, options.ignore))
 
 
-def _grid(file: InputFile, is_header: IsHeader, sheet: str | None, literal_tabs: bool) -> Grid:
+def _grid(
+    file: InputFile,
+    is_header: IsHeader,
+    sheet: str | None,
+    literal_tabs: bool,
+    json_list: JsonListReader | None,
+) -> Grid:
     data = read_unpacked(file)
     if data.startswith(b"PK\x03\x04"):
         from mteval.formats.xlsx import xlsx_grid
@@ -124,6 +133,8 @@ def _grid(file: InputFile, is_header: IsHeader, sheet: str | None, literal_tabs:
     if re.match(r'\s*\{\s*"', text):
         return json_lines_grid(file, text, is_header)
     if re.match(r"\s*\[\s*\{", text):
+        if json_list:
+            return json_list(file, text)
         raise InputError(f"{file.name} is one JSON list. Save it as JSON Lines, one object on each line.")
     return delimited_grid(file, text, is_header, literal_tabs=literal_tabs)
 

@@ -1,16 +1,24 @@
 """Writing tables, and replacing a file whole or not at all."""
 
 import csv
+import gzip
 import io
+import json
 import secrets
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
 from pathlib import Path
+from typing import IO, cast
 
 from mteval.errors import InputError
 from mteval.formats.spreadsheet_text import protect
 
 Value = str | int | float | None
+#: Some readers of JSON Lines end a line at these.
+_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 @contextmanager
@@ -31,15 +39,44 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Value]]) -> bytes:
-    stream = io.StringIO()
-    writer = csv.writer(stream)
-    writer.writerow(map(protect, header))
-    writer.writerows([protect(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    text = stream.getvalue()
-    # Excel needs the byte-order mark to read anything but ASCII as UTF-8.
-    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+    stream = io.BytesIO()
+    _write_delimited(stream, chain([header], rows), ",")
+    return stream.getvalue()
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(csv_bytes(header, rows))
+    """The name's ending chooses xlsx, JSON Lines, TSV or else CSV, and a further ``.gz`` packs it."""
+    name = path.name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix
+    if suffix in (".xls", ".ods", ".json", ".parquet", ".zip", ".html", ".pdf"):
+        raise InputError(f"{path} cannot be written as a table. End its name in .csv, .tsv, .xlsx or .jsonl.")
+    with replacing(path) as scratch, scratch.open("wb") as file, ExitStack() as stack:
+        stream: IO[bytes] = file
+        if name.endswith(".gz"):
+            stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)))
+        if suffix == ".xlsx":
+            from mteval.formats.xlsx_writing import write_xlsx
+
+            write_xlsx(stream, chain([header], rows))
+        elif suffix in (".jsonl", ".ndjson"):
+            for row in rows:
+                record = json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False, allow_nan=False)
+                stream.write(f"{record.translate(_LINE_SEPARATORS)}\n".encode())
+        else:
+            _write_delimited(stream, chain([header], rows), "\t" if suffix == ".tsv" else ",")
+
+
+def _write_delimited(stream: IO[bytes], rows: Iterator[Sequence[Value]], separator: str) -> None:
+    """Excel needs a byte-order mark to read anything but ASCII as UTF-8; scripts are happier without one."""
+    all_ascii = True
+    with tempfile.SpooledTemporaryFile(2**25) as body:
+        while chunk := list(islice(rows, 2_000)):
+            text = io.StringIO()
+            csv.writer(text, delimiter=separator).writerows(
+                [protect(cell) if isinstance(cell, str) else cell for cell in row] for row in chunk
+            )
+            all_ascii &= text.getvalue().isascii()
+            body.write(text.getvalue().encode())
+        stream.write(b"" if all_ascii else "\ufeff".encode())
+        body.seek(0)
+        shutil.copyfileobj(body, stream)

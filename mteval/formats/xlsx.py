@@ -11,7 +11,6 @@ from itertools import islice
 from typing import Any
 
 import openpyxl
-from openpyxl.utils.escape import unescape
 
 from mteval.errors import InputError, listed, suggest
 from mteval.formats.cells import number_text
@@ -22,6 +21,7 @@ from mteval.formats.options import header_key
 from mteval.formats.text import LINE_END, InputFile
 
 SHEET_ROWS = 1_048_576
+_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 _UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
@@ -92,7 +92,7 @@ def _text(cell: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, str):
-        return json_cell(LINE_END.sub("\n", unescape(value)))
+        return json_cell(LINE_END.sub("\n", _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)))
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float):

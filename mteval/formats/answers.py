@@ -1,0 +1,130 @@
+"""Finding a protocol's questions among a table's columns, and the answers in their cells."""
+
+import difflib
+import re
+from collections.abc import Collection
+
+from mteval.errors import Problems, listed, suggest
+from mteval.formats.cells import parse_number, parse_truth
+from mteval.formats.options import PLAIN, TableOptions, header_key
+from mteval.formats.tables import Table
+from mteval.protocols.model import RESERVED_COLUMNS, Answer, Protocol, Question
+
+_FLAW_WORDS = {"not flawed": 1, "flawed": 0}
+
+
+def parse_answer(question: Question, cell: str) -> Answer | None:
+    """The answer that a cell spells, or None if it spells none. "yes" spells no answer to a flaw question."""
+    key, number = header_key(cell), parse_number(cell)
+    if question.type == "choice":
+        same = [option for option in question.options if header_key(option) == key]
+        same += [
+            option for option in question.options if number is not None and parse_number(option) == number
+        ]
+        return same[0] if same else None
+    if number is not None:
+        return int(number) if number in question.values else None
+    if question.type == "yesno":
+        return None if (truth := parse_truth(cell)) is None else int(truth)
+    if question.type == "flaw":
+        return _FLAW_WORDS.get(key)
+    steps = [
+        step for step, label in enumerate(question.labels, question.min) if key and header_key(label) == key
+    ]
+    return steps[0] if len(steps) == 1 else None
+
+
+def ambiguous_flaw(name: str, cell: str) -> str:
+    yes, no = ("yes", "no") if cell.isascii() else ("○", "×")
+    if cell.casefold() in ("true", "false", "y", "n"):
+        yes, no = ("true", "false") if len(cell) > 1 else ("y", "n")
+    return (
+        f'"{name}" is "{cell}", which could mean flawed or not flawed. Write 1 (not flawed) or 0, or give '
+        f"the mapping: --map {yes}=0 --map {no}=1 if {yes} means flawed, else --map {yes}=1 --map {no}=0."
+    )
+
+
+def column_answers(
+    table: Table, column: str, question: Question, problems: Problems, options: TableOptions = PLAIN
+) -> list[Answer | None]:
+    """The answer for each of `Table.values`. An empty cell is None; any other without one is a problem."""
+    cells = table.values(column)
+    meant = [options.mapped(cell) for cell in cells]
+    answers = [parse_answer(question, cell) for cell in meant]
+
+    def fault(cell: str) -> str:
+        if question.type == "flaw" and parse_truth(cell) is not None:
+            return ambiguous_flaw(question.id, cell)
+        advice = "" if parse_number(cell) is not None else " Correct it, or say what it means with --map."
+        return f'"{question.id}" is "{cell[:40]}", but must be {question.describe_values()}.{advice}'
+
+    bad = [cell for cell, text, answer in zip(cells, meant, answers, strict=True) if text and answer is None]
+    table.reject(problems, column, bad, fault)
+    return answers
+
+
+def find_question(protocol: Protocol, name: str) -> Question | None:
+    """The question that has this id, or else this shown text."""
+    key = header_key(name)
+    for matches in (
+        [question for question in protocol.questions if header_key(question.id) == key],
+        [
+            question
+            for question in protocol.questions
+            if _plain(key) in (_plain(question.id), _plain(question.text))
+        ],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    return None
+
+
+def _plain(title: str) -> str:
+    return re.sub(r"[ _-]+", " ", header_key(title))
+
+
+def question_columns(
+    table: Table, protocol: Protocol, needed: Collection[str] | None = None
+) -> tuple[dict[str, Question], list[str]]:
+    """The column of each question, and the titles of the extra columns.
+
+    The questions that are ``needed``, by default all, must have a column. A title that is nearly a
+    question's is an error, since its answers would be lost.
+    """
+    problems, name = Problems(), table.file.name
+    columns: dict[str, Question] = {}
+    unknown = {}
+    for key, title in table.titles.items():
+        if key in RESERVED_COLUMNS:
+            continue
+        if (question := find_question(protocol, key)) is None:
+            unknown[key] = title
+        elif question in columns.values():
+            problems.add(f'{name} has a second column for "{question.id}": "{title}". Remove one.')
+        else:
+            columns[key] = question
+    absent = [question for question in protocol.questions if question not in columns.values()]
+    if absent and len(protocol.questions) == 1 and "label" in unknown:
+        del unknown["label"]
+        columns["label"] = absent.pop()
+    for key, title in unknown.items():
+        if meant := _nearest(key, absent, 0.7) or _nearest(key, protocol.questions, 0.87):
+            absent = [question for question in absent if question != meant]
+            problems.add(
+                f'{name}: the column "{title}" is no question. {suggest(meant.id, [meant.id])} '
+                "Correct it, or pass over it with --ignore."
+            )
+    if missing := [question.id for question in absent if needed is None or question.id in needed]:
+        others = f" It has the unknown columns {listed(unknown.values())}." if unknown else ""
+        problems.add(
+            f"{name} has no column for {listed(missing, 50)}.{others} Add each, empty if nobody answered it; "
+            f"or name it with --column {missing[0]}=TITLE; or list the questions to read with --questions."
+        )
+    problems.check()
+    return columns, list(unknown.values())
+
+
+def _nearest(key: str, questions: Collection[Question], cutoff: float) -> Question | None:
+    names = {_plain(name): question for question in questions for name in (question.id, question.text)}
+    close = difflib.get_close_matches(_plain(key), names, n=1, cutoff=cutoff)
+    return names[close[0]] if close else None
