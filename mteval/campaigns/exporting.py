@@ -31,11 +31,11 @@ class Details:
     pseudonyms: bool = False
 
 
-_ANSWERS_ONLY = Details()
+ANSWERS_ONLY = Details()
 
 
 def export_judgments(
-    database: Database, campaign_name: str, path: Path, details: Details = _ANSWERS_ONLY
+    database: Database, campaign_name: str, path: Path, details: Details = ANSWERS_ONLY
 ) -> None:
     with database.read() as connection:
         campaign = find_campaign(connection, campaign_name)

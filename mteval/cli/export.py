@@ -8,10 +8,27 @@ from mteval.cli.options import current_database, database_option
 @click.command("export")
 @click.argument("campaign")
 @click.option("-o", "--output", type=Path, required=True, metavar="FILE.csv", help="The file to write.")
+@click.option(
+    "--what",
+    type=click.Choice(["judgments", "consensus", "scores", "system-scores"]),
+    help="[default: judgments]",
+)
+@click.option("--texts", is_flag=True, help="Add the document, source, translation and first reference.")
+@click.option("--times", is_flag=True, help="Add when each judgment was made, and the seconds that it took.")
+@click.option("--comments", is_flag=True, help="Add the annotators' comments.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Add earlier revisions, and judgments that do not count."
+)
+@click.option("--pseudonyms", is_flag=True, help="Replace people's names.")
 @database_option
-def command(campaign: str, output: Path) -> None:
-    """Write the counted judgments as a table."""
-    from mteval.campaigns.exporting import export_judgments
+def command(campaign: str, output: Path, what: str | None, **details: bool) -> None:
+    """Write a campaign's judgments, consensus or scores.
 
-    export_judgments(current_database(), campaign, output)
+    The name's ending chooses the format: .csv, .tsv, .xlsx, .jsonl, or mt-metrics-eval's .seg.score and
+    .sys.score.
+    """
+    from mteval.campaigns.exporting import Details
+    from mteval.report.exports import export
+
+    export(current_database(), campaign, output, what, Details(**details))
     click.echo(f"Wrote {output}.", err=True)

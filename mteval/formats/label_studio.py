@@ -52,7 +52,7 @@ def label_studio_grid(file: InputFile, text: str, notes: list[str]) -> Grid:
             for question, label in {} if annotation.was_cancelled else _labels(annotation, passed):
                 if given.setdefault((annotation.person, question), label) != label:
                     problems.add(
-                        f'{file.name}, task {task.id}: "{annotation.person}" gave two labels for "{question}". '
+                        f'{file.name}, task {task.id}: "{annotation.person}" has two labels for {question}. '
                         "Delete one. Each annotator needs an account of their own."
                     )
         rows += [[json_cell(task.id), person, question, label] for (person, question), label in given.items()]
@@ -71,7 +71,7 @@ def _tasks(file: InputFile, text: str) -> list[_Task]:
     except ValidationError as error:
         position, *path = error.errors()[0]["loc"]
         raise InputError(
-            f"{file.name} is a JSON list, but not Label Studio's export: entry {int(position) + 1} has no valid "
+            f"{file.name} is a JSON list, but not Label Studio's export: entry {int(position) + 1} lacks "
             f'"{".".join(map(str, path[:3]))}". Export as JSON, not JSON-MIN; or save a table as JSON Lines.'
         ) from None
 

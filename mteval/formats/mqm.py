@@ -20,7 +20,7 @@ from mteval.formats.text import InputFile
 from mteval.protocols.model import KEY_COLUMNS
 
 _COLUMNS = ("system", "doc", "rater", "source", "target", "category", "severity")
-#: The files' names for a segment's number in its document. Some lack the first two and number straight through.
+#: The files' names for a segment's number: in its document, or else in the whole test set.
 _NUMBERS = ("docsegid", "doc_id", "seg_id", "globalsegid")
 _KNOWN_SEVERITIES = ("no-error", "no_error", "neutral", "hotw-test", "critical", "major", "minor")
 _SPAN_MARKS = re.compile("</?v>")
@@ -114,9 +114,7 @@ def _texts(
     problems.check()
     places = sorted(place for place in texts[None] if all(place in texts[name] for name in names))
     if not places:
-        raise InputError(
-            f"{table.file.name} has no segment that all systems share. Choose some with --system."
-        )
+        raise InputError(f"{table.file.name} has no segment that all systems share. Pick some with --system.")
     if dropped := len(texts[None]) - len(places):
         short = listed(name for name in names if len(texts[name]) < len(texts[None]))
         notes.append(f"Left out {plural(dropped, 'segment')} that not every system has. Incomplete: {short}.")

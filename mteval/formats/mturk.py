@@ -1,4 +1,4 @@
-"""The batch results of Amazon Mechanical Turk: a row for each assignment, an ``Answer.`` column for each field."""
+"""MTurk's batch results: a row for each assignment, an ``Answer.`` column for each field."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,0 +1,133 @@
+"""Working out from a researcher's files what a first campaign file should say."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from mteval.errors import InputError, listed
+from mteval.formats.aligned import read_corpus
+from mteval.formats.corpora import WholeTestSet, read_parallel, read_test_set
+from mteval.formats.language_pairs import language_of, pair_in
+from mteval.formats.output_checks import output_warnings
+from mteval.formats.tables import read_table
+from mteval.formats.text import InputFile
+
+_SOURCE = re.compile(r"(?<![a-z])(src|sources?)(?![a-z])", re.IGNORECASE)
+_REFERENCE = re.compile(r"(?<![a-z])(ref[a-ds]?|references?)(?![a-z])", re.IGNORECASE)
+_WHOLE = (".csv", ".tsv", ".xlsx", ".jsonl", ".xml")
+
+Languages = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Start:
+    """Each file's part. ``kind`` is the campaign file's key for ``main``: source, suite or test_set."""
+
+    kind: str
+    main: InputFile
+    references: list[InputFile]
+    systems: dict[str, InputFile]
+    #: Empty where neither the user nor the files say.
+    languages: Languages
+    #: The names of what a whole test set holds.
+    inner_references: list[str] = field(default_factory=list)
+    inner_systems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def sort_files(
+    files: Sequence[InputFile],
+    source: InputFile | None,
+    references: Sequence[InputFile],
+    languages: Languages,
+) -> Start:
+    """Files are known by their names, unless named as ``source`` or ``references``. All are read and checked."""
+    named = {file.path.resolve() for file in (source, *references) if file}
+    rest = [each for file in files for each in _expanded(file) if each.path.resolve() not in named]
+    main = source or _main_file(rest)
+    rest = [file for file in rest if file != main]
+    references = [*references, *(file for file in rest if _REFERENCE.search(file.path.name))]
+    outputs = [file for file in rest if file not in references]
+    start = Start(
+        "source", main, references, dict(zip(_system_names(outputs), outputs, strict=True)), languages
+    )
+    if _is_whole(main) and not _is_suite(main):
+        return _with_test_set(start)
+    if not outputs:
+        raise InputError(
+            f"No system's output is among the files. Name one for each system after {main.name}."
+        )
+    start = replace(start, languages=_languages(start, rest))
+    if _is_whole(main):
+        return replace(start, kind="suite")
+    return replace(start, warnings=output_warnings(read_corpus(main, references, start.systems)))
+
+
+def _expanded(file: InputFile) -> list[InputFile]:
+    """A folder stands for the files in it, unless it is one of mt-metrics-eval."""
+    if not file.path.is_dir() or any(file.path.glob("sources/*-*.txt")):
+        return [file]
+    paths = (path for path in sorted(file.path.iterdir()) if not path.name.startswith("."))
+    inner = (
+        InputFile.at(path, file.encoding) for path in paths if path.suffix not in (".toml", ".md", ".db")
+    )
+    return [each for entry in inner for each in _expanded(entry) if not _is_whole(each)]
+
+
+def _is_whole(file: InputFile) -> bool:
+    return file.path.is_dir() or file.path.name.lower().removesuffix(".gz").endswith(_WHOLE)
+
+
+def _is_suite(file: InputFile) -> bool:
+    if file.path.is_dir() or ".xml" in map(str.lower, file.path.suffixes):
+        return False
+    return {"question", "phenomenon"} <= read_table(file, ["source"], alternatives=[["src"]]).titles.keys()
+
+
+def _main_file(files: list[InputFile]) -> InputFile:
+    found = [file for file in files if _is_whole(file)] or [
+        file for file in files if _SOURCE.search(file.path.name)
+    ]
+    if len(found) != 1:
+        seen = f"Several files could be the source: {listed(file.name for file in found)}." if found else ""
+        raise InputError(f"{seen or 'No file is called source or src.'} Name it with --source FILE.")
+    return found[0]
+
+
+def _system_names(files: list[InputFile]) -> list[str]:
+    """The files' names without the parts that they all share."""
+    for texts in ([file.path.name for file in files], [str(file.path) for file in files]):
+        parts = [re.split(r"[./\\]", re.sub(r"(\.txt)?(\.gz)?$", "", text)) for text in texts]
+        for _ in range(2):
+            shared = len(os.path.commonprefix(parts)) if len(parts) > 1 else 0
+            parts = [each[min(shared, len(each) - 1) :][::-1] for each in parts]
+        if len(set(names := [".".join(each) for each in parts])) == len(files):
+            return names
+    raise InputError("A system's file is named twice. Name each once.")
+
+
+def _languages(start: Start, others: list[InputFile]) -> Languages:
+    targets = {language_of(file.path.name) for file in [*others, *start.references]} - {None}
+    found = pair_in(file.name for file in [start.main, *others]) or (
+        language_of(start.main.path.name),
+        targets.pop() if len(targets) == 1 else None,
+    )
+    return start.languages[0] or found[0] or "", start.languages[1] or found[1] or ""
+
+
+def _with_test_set(start: Start) -> Start:
+    inside = read_parallel(start.main, *start.languages).languages
+    source, target = inside or _languages(start, [])
+    languages = (start.languages[0] or source, start.languages[1] or target)
+    chosen = read_test_set(
+        start.main, WholeTestSet(path=start.main.name), languages, start.references, start.systems
+    )
+    return replace(
+        start,
+        kind="test_set",
+        languages=languages,
+        inner_references=chosen.references,
+        inner_systems=[name for name in chosen.corpus.outputs if name not in start.systems],
+        warnings=[*chosen.warnings, *output_warnings(chosen.corpus)],
+    )

@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import click
+
+from mteval.cli.options import encoding_option
+from mteval.cli.output import command_line, printable, warn
+
+
+@click.command("init")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--source", metavar="FILE", help='The source. [default: the file with "source" or "src" in its name]'
+)
+@click.option("--reference", "references", multiple=True, metavar="FILE", help='[default: those with "ref"]')
+@click.option("--source-language", default="", metavar="TAG", help="[default: from the files]")
+@click.option("--target-language", default="", metavar="TAG")
+@click.option("--name", help="The campaign's name. [default: that of the campaign file's folder]")
+@click.option("--protocol", metavar="NAME|FILE", help="[default: gae, or yesno for a suite]")
+@click.option("-o", "--output", type=Path, default="campaign.toml", show_default=True, metavar="FILE.toml")
+@encoding_option
+def command(
+    files: tuple[str, ...],
+    source: str | None,
+    references: tuple[str, ...],
+    source_language: str,
+    target_language: str,
+    name: str | None,
+    protocol: str | None,
+    output: Path,
+    encoding: str,
+) -> None:
+    """Write a commented campaign file for your files.
+
+    Give line-aligned text files or their folder; a suite with its systems' output; or a whole test set: one
+    table, WMT's XML, or a folder of mt-metrics-eval.
+    """
+    from mteval.campaigns.first_file import write_campaign_file
+    from mteval.campaigns.starting import sort_files
+    from mteval.errors import listed
+    from mteval.formats.text import InputFile
+
+    start = sort_files(
+        [InputFile.at(file, encoding) for file in files],
+        InputFile.at(source, encoding) if source else None,
+        [InputFile.at(file, encoding) for file in references],
+        (source_language, target_language),
+    )
+    write_campaign_file(output, start, name or output.resolve().parent.name or "campaign", protocol)
+    warn(start.warnings)
+    if not all(start.languages):
+        warn([f"The files do not name their languages. Fill those in, in {output}."])
+    for part, names in (
+        (start.kind.replace("_", " ").capitalize(), [start.main.name]),
+        ("References", [*start.inner_references, *(file.name for file in start.references)]),
+        ("Systems", [*start.inner_systems, *start.systems]),
+        ("Languages", [" to ".join(tag or "?" for tag in start.languages)]),
+    ):
+        click.echo(printable(f"{part}: {listed(names, 50) or 'none'}"))
+    click.echo(f"Wrote {output}. Look it over, then run: {command_line('create', str(output))}")

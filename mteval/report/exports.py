@@ -1,0 +1,106 @@
+"""Every table that can be exported from a campaign: its judgments, its consensus and its scores."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.consensus_rows import CONSENSUS_COLUMNS, consensus_rows
+from mteval.campaigns.exporting import ANSWERS_ONLY, Details, export_judgments, pseudonyms
+from mteval.errors import InputError, suggest
+from mteval.formats.writing import Value, replacing, write_table
+from mteval.report.study import Study, load_study
+from mteval.store.database import Database
+
+KINDS = ("judgments", "consensus", "scores", "system-scores")
+#: The endings of mt-metrics-eval's files, and what each holds.
+_SCORE_FILES = {".seg.score": "scores", ".sys.score": "system-scores"}
+
+
+def export(
+    database: Database,
+    campaign_name: str,
+    path: Path,
+    what: str | None = None,
+    details: Details = ANSWERS_ONLY,
+) -> None:
+    """Write one of `KINDS`. By default that is the judgments, or the scores that a ``.score`` name asks for."""
+    by_name = next((kind for end, kind in _SCORE_FILES.items() if path.name.lower().endswith(end)), None)
+    what = what or by_name or "judgments"
+    if what not in KINDS:
+        raise InputError(f'There is no export "{what[:40]}". {suggest(what, KINDS)}')
+    if path.suffix.lower() == ".score" and what != by_name:
+        raise InputError(
+            f"{path} cannot hold {what}. Use .seg.score for scores, and .sys.score for system-scores."
+        )
+    if what == "judgments":
+        export_judgments(database, campaign_name, path, details)
+    elif replace(details, pseudonyms=False) != ANSWERS_ONLY:
+        raise InputError(
+            "Texts, times, comments and revisions go only with the judgments. Leave those options out."
+        )
+    elif what == "consensus":
+        _export_consensus(database, campaign_name, path, details.pseudonyms)
+    else:
+        with database.read() as connection:
+            study = load_study(connection, campaign_name)
+        if by_name:
+            _write_score_file(path, study, by_segment=what == "scores")
+        elif what == "scores":
+            write_table(path, ["segment", "system", "score"], _segment_scores(study))
+        else:
+            header = ["system", "score", "low", "high", "rank", "segments"]
+            write_table(path, header, _system_scores(study))
+
+
+def _export_consensus(database: Database, campaign_name: str, path: Path, hide_names: bool) -> None:
+    with database.read() as connection:
+        campaign = find_campaign(connection, campaign_name)
+        shown: dict[Value, Value] = {**pseudonyms(connection, campaign)} if hide_names else {}
+        at = CONSENSUS_COLUMNS.index("adjudicator")
+        rows = consensus_rows(connection, campaign)
+        write_table(
+            path,
+            CONSENSUS_COLUMNS,
+            ([*row[:at], shown.get(row[at], row[at]), *row[at + 1 :]] for row in rows),
+        )
+
+
+def _rounded(score: float | None) -> float | None:
+    return None if score is None or math.isnan(score) else round(float(score), 9)
+
+
+def _segment_scores(study: Study) -> Iterator[list[Value]]:
+    for segment, scores in zip(study.votes.segments, study.scores.tolist(), strict=True):
+        for system, score in zip(study.votes.systems, scores, strict=True):
+            if not math.isnan(score):
+                yield [segment, system, _rounded(score)]
+
+
+def _system_scores(study: Study) -> Iterator[list[Value]]:
+    from mteval.report.ranking.figures import rank_systems
+
+    for system in rank_systems(study).systems:
+        estimate = map(_rounded, (system.score.value, system.score.low, system.score.high))
+        yield [system.name, *estimate, system.rank, system.segments]
+
+
+def _write_score_file(path: Path, study: Study, by_segment: bool) -> None:
+    """A block for each system, over the whole test set, with ``None`` for a missing score."""
+    scores = np.full((len(study.corpus.segments), len(study.votes.systems)), np.nan)
+    scores[study.positions] = study.scores
+    # The format's reader splits a line at white space.
+    names = [re.sub(r"\s+", "_", name) for name in study.votes.systems]
+    if len(set(names)) < len(names):
+        raise InputError(
+            "Two systems differ only by a space or underscore, which this format loses. Write CSV."
+        )
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        for name, column in zip(names, scores.T, strict=True):
+            judged = column[~np.isnan(column)]
+            block = column.tolist() if by_segment else [judged.mean() if len(judged) else None]
+            file.writelines(f"{name}\t{_rounded(score)}\n" for score in block)
