@@ -1,7 +1,10 @@
-"""Do the annotators agree? The figures, their JSON and their section of the report."""
+"""Do the annotators agree? The figures, their JSON and their section of the report.
+
+Only `campaign` and `protocols` know the database, so that labels from a file load none of its libraries.
+"""
 
 from mteval.report.agreement.figures import Agreement, measure_agreement
+from mteval.report.agreement.section import agreement_section
 from mteval.report.agreement.serial import agreement_json
-from mteval.report.agreement.wording import agreement_section
 
 __all__ = ["Agreement", "agreement_json", "agreement_section", "measure_agreement"]

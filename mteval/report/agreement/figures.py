@@ -1,34 +1,32 @@
 """Agreement on each question and on the sentence score."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mteval.protocols.model import Question, QuestionType
-from mteval.protocols.scoring import sentence_scores
+from mteval.report.agreement.disputed import Confusion, DisputedItem, confusions, disputed_items
+from mteval.report.agreement.panel import FLAWED, Answered, Panel, panel_of_votes
+from mteval.report.agreement.people import People, compare_people
 from mteval.stats.agreement.coefficients import Coefficients, coefficients
-from mteval.stats.agreement.labels import Floats, Labels, Level
+from mteval.stats.agreement.verdict import Verdict, verdict
 
 if TYPE_CHECKING:
-    # Labels from a file need no database, and its libraries are slow to load.
     from mteval.campaigns.votes import Votes
 
-LEVELS: dict[QuestionType, Level] = {
-    "flaw": "nominal",
-    "yesno": "nominal",
-    "scale": "ordinal",
-    "choice": "nominal",
-}
-#: "Flawed" and "no".
-FLAWED = 0
+MOST_SHARES = 20
 
 
 @dataclass(frozen=True)
 class QuestionAgreement:
     id: str
-    label: str
     coefficients: Coefficients
+    verdict: Verdict
+    #: The share of the labels that each of the commonest answers has, the commonest first.
+    shares: Mapping[str, float]
+    #: What the answer 0 is called, if the answers are 0 and 1.
+    marked: str | None
 
 
 @dataclass(frozen=True)
@@ -37,42 +35,52 @@ class Agreement:
     questions: tuple[QuestionAgreement, ...]
     #: None where no question has a score.
     sentence_score: QuestionAgreement | None
+    people: People
+    disputed: tuple[DisputedItem, ...]
+    confusions: tuple[Confusion, ...]
     judgments: int
-    annotators: int
-    #: How many of the judgments are simulated.
     simulated: int
-    #: The tie-breaks and automatic answers, which are not independent.
     left_out: int
     seed: int
+    #: The same with the excluded judgments put back, if any: dropping dissenters inflates agreement.
+    with_excluded: "Agreement | None" = None
+
+    @property
+    def rows(self) -> tuple[QuestionAgreement, ...]:
+        """The questions, then the sentence score where it says something more."""
+        score = self.sentence_score
+        return (*self.questions, score) if score and len(self.questions) > 1 else self.questions
 
 
-def measure_agreement(votes: "Votes", *, seed: int) -> Agreement:
-    """Agreement among the independent judgments of ``votes``."""
-    used = votes.independent()
-    questions = tuple(
-        _question_agreement(used, question, answers, seed)
-        for question, answers in zip(used.protocol.questions, used.answers.T, strict=True)
-    )
-    score = None
-    if any(question.bounds for question in used.protocol.questions):
-        labels = _labels(used, sentence_scores(used.protocol, used.answers))
-        score = QuestionAgreement("score", "Sentence score", coefficients(labels, "interval", seed=seed))
+def measure_agreement(votes: "Votes", *, seed: int, with_excluded: "Votes | None" = None) -> Agreement:
+    """Agreement among the independent judgments of ``votes``. ``with_excluded`` adds the excluded ones."""
+    agreement = measure_panel(panel_of_votes(votes), seed=seed)
+    if with_excluded is None or not with_excluded.independent().excluded.any():
+        return agreement
+    return replace(agreement, with_excluded=measure_panel(panel_of_votes(with_excluded), seed=seed))
+
+
+def measure_panel(panel: Panel, *, seed: int) -> Agreement:
     return Agreement(
-        questions=questions,
-        sentence_score=score,
-        judgments=len(used.item),
-        annotators=len(np.unique(used.annotator)),
-        simulated=int(used.simulated.sum()),
-        left_out=len(votes.item) - len(used.item),
+        questions=tuple(_measure(question, seed) for question in panel.questions),
+        sentence_score=_measure(panel.score, seed) if panel.score else None,
+        people=compare_people(panel),
+        disputed=disputed_items(panel),
+        confusions=confusions(panel),
+        judgments=panel.judgments,
+        simulated=panel.simulated,
+        left_out=panel.left_out,
         seed=seed,
     )
 
 
-def _question_agreement(votes: "Votes", question: Question, answers: Floats, seed: int) -> QuestionAgreement:
-    marked = FLAWED if question.type in ("flaw", "yesno") else None
-    figures = coefficients(_labels(votes, answers), LEVELS[question.type], seed=seed, marked=marked)
-    return QuestionAgreement(question.id, question.id, figures)
-
-
-def _labels(votes: "Votes", values: Floats) -> Labels:
-    return Labels.answered(votes.item_segment[votes.item], votes.item, votes.annotator, values)
+def _measure(question: Answered, seed: int) -> QuestionAgreement:
+    labels = question.labels
+    figures = coefficients(labels, question.level, seed=seed, marked=FLAWED if question.binary else None)
+    counts = np.bincount(labels.tally.code)
+    shares = {
+        question.name(labels.tally.values[code]): float(counts[code] / len(labels))
+        for code in np.argsort(-counts, kind="stable")[:MOST_SHARES]
+    }
+    marked = question.name(FLAWED) if question.binary else None
+    return QuestionAgreement(question.id, figures, verdict(figures.alpha, figures.items), shares, marked)

@@ -2,30 +2,72 @@
 
 from typing import Any
 
-from mteval.report.agreement.figures import Agreement
-from mteval.stats.agreement.coefficients import Coefficients
+from mteval.report.agreement.disputed import DisputedItem
+from mteval.report.agreement.figures import Agreement, QuestionAgreement
+from mteval.report.agreement.panel import Describe, ItemTexts, numbered
+from mteval.report.agreement.people import Person
 
 
-def agreement_json(agreement: Agreement) -> dict[str, Any]:
+def agreement_json(agreement: Agreement, describe: Describe = numbered) -> dict[str, Any]:
     """Top-level keys of the report."""
-    score = agreement.sentence_score
+    before = agreement.with_excluded
     return {
-        "agreement": {question.id: _question(question.coefficients) for question in agreement.questions},
-        "score_agreement": _alpha(score.coefficients) if score else None,
+        **_coefficients(agreement),
+        "agreement_with_excluded": _coefficients(before) if before else None,
+        "disagreement": {
+            "annotators": {person.name: _person(person) for person in agreement.people.annotators},
+            "pairs": [dict(vars(pair)) for pair in agreement.people.pairs],
+            "items": [_item(each, describe(each.item)) for each in agreement.disputed],
+            "confusions": [dict(vars(confusion)) for confusion in agreement.confusions],
+        },
     }
 
 
-def _alpha(figures: Coefficients) -> dict[str, Any]:
-    return {"level": figures.level, "items": figures.items, "alpha": figures.alpha.to_json()}
+def _coefficients(agreement: Agreement) -> dict[str, Any]:
+    score = agreement.sentence_score
+    return {
+        "agreement": {question.id: _question(question) for question in agreement.questions},
+        "score_agreement": _alpha(score) if score else None,
+    }
 
 
-def _question(figures: Coefficients) -> dict[str, Any]:
+def _alpha(question: QuestionAgreement) -> dict[str, Any]:
+    figures = question.coefficients
+    return {
+        "level": figures.level,
+        "items": figures.items,
+        "alpha": figures.alpha.to_json(),
+        "verdict": question.verdict.word,
+        "more_items": question.verdict.more_items,
+    }
+
+
+def _question(question: QuestionAgreement) -> dict[str, Any]:
+    figures = question.coefficients
     optional = {"flaw_rate": figures.marked_rate, "flaw_agreement": figures.marked_agreement}
     return {
         "observed": figures.observed.value,
         "observed_estimate": figures.observed.to_json(),
-        **_alpha(figures),
+        **_alpha(question),
         "fleiss_kappa": figures.fleiss_kappa.to_json(),
         "ac1": figures.ac1.to_json(),
         **{key: estimate.to_json() for key, estimate in optional.items() if estimate},
+        "shares": dict(question.shares),
+    }
+
+
+def _person(person: Person) -> dict[str, Any]:
+    questions = {question: dict(vars(standing)) for question, standing in person.questions.items()}
+    return {**vars(person.overall), "questions": questions}
+
+
+def _item(disputed: DisputedItem, texts: ItemTexts) -> dict[str, Any]:
+    return {
+        "item": texts.name,
+        "segment": texts.segment,
+        "systems": list(texts.systems),
+        "source": texts.source.text if texts.source else None,
+        "translation": texts.translation.text if texts.translation else None,
+        "disagreement": disputed.disagreement,
+        "answers": disputed.answers,
     }

@@ -72,7 +72,7 @@ def prior_patterns(tally: Tally) -> tuple["csr_array[np.float64]", Floats]:
 
 
 def resample(source: Population, statistics: Sequence[Statistic], seed: int) -> list[Floats]:
-    """Each statistic's figures (rounds, figures). The weights depend on ``source`` and ``seed`` alone."""
+    """Each statistic's figures (rounds, figures). The weights depend on the masses and ``seed`` alone."""
     sums = [(source.rows @ statistic.columns(source.patterns)).T for statistic in statistics]
     draws: list[list[Floats]] = [[] for _ in statistics]
     for weights in gamma_weights(source.mass, max(part.shape[0] for part in sums), seed):

@@ -44,7 +44,7 @@ def coefficients(labels: Labels, level: Level, *, seed: int, marked: float | Non
 
     ``marked`` is a value of special interest, such as the one that means "flawed".
     """
-    tally = Tally.of(labels)
+    tally = labels.tally
     if reason := why_undefined(tally):
         observed = Estimate(1.0, reason=reason) if reason == NO_VARIATION else Estimate.undefined(reason)
         figures = [Estimate.undefined(reason), observed, *[Estimate.undefined(reason)] * 2]
@@ -74,7 +74,7 @@ def sample_figures(tally: Tally, statistic: Statistic) -> Floats:
 def _estimates(tally: Tally, level: Level, seed: int, marked: float | None) -> list[Estimate]:
     """Alpha, observed agreement, kappa and AC1, then the marked value's two figures."""
     matched = level == "nominal" or len(tally.values) <= MOST_MATCHED_VALUES
-    statistics = [alpha_statistic(tally, level), *([ExactMatches()] if matched else [])]
+    statistics: list[Statistic] = [alpha_statistic(tally, level), *([ExactMatches()] if matched else [])]
     if matched and marked in tally.values:
         statistics.append(OneValue(int(np.flatnonzero(tally.values == marked)[0])))
     values = np.concatenate([sample_figures(tally, statistic) for statistic in statistics])

@@ -38,6 +38,10 @@ class Labels:
     def __len__(self) -> int:
         return len(self.value)
 
+    @cached_property
+    def tally(self) -> "Tally":
+        return Tally.of(self)
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -50,6 +54,9 @@ class Tally:
     #: (items,), for the items that have a label.
     item_pattern: Ints
     item_segment: Ints
+    #: (labels,): each one's position among these items, and among ``values``.
+    item: Ints
+    code: Ints
 
     @classmethod
     def of(cls, labels: Labels) -> Self:
@@ -63,12 +70,17 @@ class Tally:
         counts = csr_array((np.ones(len(item)), (item, code)), shape=(items, len(values)))
         item_segment = np.zeros(items, dtype=np.int64)
         item_segment[item] = labels.segment
-        return cls(values, counts[first], item_pattern, item_segment)
+        return cls(values, counts[first], item_pattern, item_segment, item, code)
 
     @cached_property
     def sizes(self) -> Floats:
         """(patterns,): the number of labels in each."""
         return np.asarray(self.patterns.sum(axis=1))
+
+    @cached_property
+    def label_pattern(self) -> Ints:
+        """(labels,): the pattern of each one's item."""
+        return self.item_pattern[self.item]
 
     @cached_property
     def frequencies(self) -> Floats:

@@ -22,7 +22,7 @@ class Statistic(Protocol):
     def evaluate(self, totals: Floats) -> Floats: ...
 
 
-def alpha_statistic(tally: Tally, level: Level) -> Statistic:
+def alpha_statistic(tally: Tally, level: Level) -> "NominalAlpha | OrdinalAlpha | IntervalAlpha":
     """Krippendorff's alpha (Krippendorff 2011, "Computing Krippendorff's Alpha-Reliability")."""
     totals = tally.paired_totals
     labels = float(totals.sum())
@@ -124,7 +124,7 @@ class OneValue:
 
 def _alpha(within: Floats, overall: Floats, labels: float) -> Floats:
     # The small-sample factor is the sample's own, whatever a round's weights add up to.
-    return (1 - (labels - 1) / labels * within / overall)[:, np.newaxis]
+    return (1 - (1 - 1 / labels) * within / overall)[:, np.newaxis]
 
 
 def _midranks(counts: Floats) -> Floats:

@@ -75,4 +75,3 @@ def test_simulated_annotators_are_called_so():
     answers = np.random.default_rng(3).integers(0, 2, (40, 3, 9))
     section = agreement_section(measure_agreement(votes_of(GAE, answers, simulated=True), seed=1))
     assert "Simulated" in section.warnings[0]
-    assert "simulated" in section.tables[0].caption

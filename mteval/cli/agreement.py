@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mteval.cli.options import json_option
+from mteval.cli.output import print_json, printable, warn
+from mteval.cli.sections import print_sections
+from mteval.cli.table_options import table_options
+
+if TYPE_CHECKING:
+    from mteval.formats.options import TableOptions
+    from mteval.stats.agreement.labels import Level
+
+
+@click.command("agreement")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--level",
+    type=click.Choice(["nominal", "ordinal", "interval"], case_sensitive=False),
+    help="How alpha weighs a difference. [default: nominal; ordinal for the scales of a judgments table]",
+)
+@click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="Of the intervals.")
+@click.option("--details", is_flag=True, help="Print the long tables too.")
+@json_option
+@table_options
+def command(
+    file: Path,
+    level: "Level | None",
+    seed: int,
+    details: bool,
+    as_json: bool,
+    encoding: str,
+    options: "TableOptions",
+) -> None:
+    """Measure agreement among labels from anywhere. It needs no database.
+
+    FILE has the columns item, annotator, label and optionally question, or is a judgments table.
+    """
+    from mteval.formats.labels import read_labels
+    from mteval.formats.text import InputFile
+    from mteval.report.agreement.table import measure_table
+
+    measured = measure_table(read_labels(InputFile.at(file, encoding), options), level, seed=seed)
+    for note in measured.notes:
+        click.echo(printable(note), err=True)
+    if as_json:
+        warn(map(printable, measured.section().warnings))
+        print_json(measured.to_json())
+    else:
+        print_sections([measured.section()], details=details)

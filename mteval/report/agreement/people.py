@@ -1,0 +1,105 @@
+"""Who disagrees: each annotator against the others, and each pair."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mteval.report.agreement.panel import Answered, Panel
+from mteval.stats.agreement.cohen import Kappas, kappas_against_others, pair_kappas
+from mteval.stats.agreement.influence import alpha_without_each, strictness
+from mteval.stats.agreement.labels import Floats, Ints
+
+#: Pairs grow with the square of the crowd, so they are listed among this many of the busiest annotators.
+MOST_PAIRED = 200
+
+
+@dataclass(frozen=True)
+class Standing:
+    """An annotator's figures, on the items that someone else judged too. None is undefined."""
+
+    items: int
+    kappa: float | None
+    #: How far their answers lie below the others'. Where those are 0 and 1, it is in percentage points.
+    strictness: float | None
+    alpha_without: float | None
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    #: Kappa is pooled over the questions. The rest is of the sentence score, or of the only question.
+    overall: Standing
+    questions: Mapping[str, Standing]
+
+
+@dataclass(frozen=True)
+class PairOfPeople:
+    a: str
+    b: str
+    items: int
+    #: Cohen's kappa, pooled over the questions and for each.
+    kappa: float | None
+    questions: Mapping[str, float | None]
+
+
+@dataclass(frozen=True)
+class People:
+    #: Those with an independent judgment, by name.
+    annotators: tuple[Person, ...]
+    #: Those that share an item.
+    pairs: tuple[PairOfPeople, ...]
+
+
+def compare_people(panel: Panel) -> People:
+    count, ids = len(panel.annotators), [question.id for question in panel.questions]
+    work = np.sum([np.bincount(each.labels.annotator, minlength=count) for each in panel.questions], axis=0)
+    active = np.flatnonzero(work).tolist()
+    if not active:
+        return People((), ())
+    kappas = [kappas_against_others(each.labels, each.level, count) for each in panel.questions]
+    standings = [_standings(*each, count) for each in zip(panel.questions, kappas, strict=True)]
+    overall = standings[0] if len(ids) == 1 else _standings(panel.score, Kappas.pooled(kappas), count)
+    people = [
+        Person(
+            panel.annotators[at], overall[at], dict(zip(ids, (each[at] for each in standings), strict=True))
+        )
+        for at in active
+    ]
+    by_name = np.array(sorted(active, key=panel.annotators.__getitem__))
+    busiest = np.sort(by_name[np.argsort(-work[by_name], kind="stable")[:MOST_PAIRED]])
+    return People(tuple(sorted(people, key=lambda person: person.name)), _pairs(panel, busiest))
+
+
+def _standings(question: Answered | None, kappas: Kappas, count: int) -> list[Standing]:
+    gaps = alphas = np.full(count, np.nan)
+    if question:
+        alphas = alpha_without_each(question.labels, question.level, count)
+        if question.ordered:
+            gaps = strictness(question.labels, count) * (100 if question.binary else 1)
+    return [*map(Standing, kappas.items.astype(int).tolist(), *map(_numbers, (kappas.kappa, gaps, alphas)))]
+
+
+def _pairs(panel: Panel, people: Ints) -> tuple[PairOfPeople, ...]:
+    kappas = [pair_kappas(each.labels, each.level, people) for each in panel.questions]
+    pooled, ids = Kappas.pooled(kappas), [question.id for question in panel.questions]
+    shared = np.nonzero(np.triu(pooled.items, 1))
+    names = [panel.annotators[at] for at in people]
+    figures = zip(*(_numbers(each.kappa[shared]) for each in (pooled, *kappas)), strict=True)
+    pairs = [
+        PairOfPeople(
+            min(names[a], names[b]),
+            max(names[a], names[b]),
+            int(items),
+            kappa,
+            dict(zip(ids, each, strict=True)),
+        )
+        for a, b, items, (kappa, *each) in zip(*shared, pooled.items[shared], figures, strict=True)
+    ]
+    return tuple(sorted(pairs, key=lambda pair: (pair.a, pair.b)))
+
+
+def _numbers(figures: Floats) -> list[float | None]:
+    # Rounded, so that the order in which the labels were summed leaves no trace.
+    return [figure if math.isfinite(figure) else None for figure in (figures.round(9) + 0.0).tolist()]

@@ -1,0 +1,117 @@
+"""Cohen's kappa between two annotators, and between one annotator and all the others.
+
+Nominal answers count exact matches (Cohen 1960). Ordered ones get quadratic weights (Cohen 1968).
+statsmodels gives the same for one table at a time; sparse products give every pair at once.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mteval.stats.agreement.labels import Floats, Ints, Labels, Level
+
+
+@dataclass(frozen=True)
+class Kappas:
+    """Arrays of one shape. Disagreement is summed over the shared items, each worth 0 to 1."""
+
+    items: Floats
+    observed: Floats
+    by_chance: Floats
+
+    @property
+    def kappa(self) -> Floats:
+        """NaN where there is no shared item, or both sides gave one and the same label throughout."""
+        return 1 - self.observed / np.where(self.by_chance > 1e-9, self.by_chance, np.nan)
+
+    @classmethod
+    def pooled(cls, questions: Sequence[Self]) -> Self:
+        """Over several questions. Chance stays each question's own, so unequal flaw rates add nothing."""
+        return cls(
+            np.max([each.items for each in questions], axis=0),
+            np.sum([each.observed for each in questions], axis=0),
+            np.sum([each.by_chance for each in questions], axis=0),
+        )
+
+
+def pair_kappas(labels: Labels, level: Level, people: Ints) -> Kappas:
+    """(people, people), for the annotators in ``people``, which is sorted."""
+    tally, count = labels.tally, len(people)
+    keep = np.isin(labels.annotator, people)
+    item, code, who = tally.item[keep], tally.code[keep], np.searchsorted(people, labels.annotator[keep])
+
+    def by_item(entries: Floats) -> "csr_array[np.float64]":
+        return csr_array((entries, (item, who)), shape=(len(tally.item_pattern), count))
+
+    ones = np.ones(len(item))
+    judged = by_item(ones)
+    shared = _cross(judged, judged)
+    if level != "nominal":
+        x = _on_unit_range(tally.values)[code]
+        answers = by_item(x)
+        first, second = _cross(answers, judged), _cross(by_item(x**2), judged)
+        squares = second + second.T
+        chance = squares - 2 * first * first.T / np.maximum(shared, 1)
+        return Kappas(shared, squares - 2 * _cross(answers, answers), chance)
+
+    values = len(tally.values)
+    cells, cell = np.unique(item * values + code, return_inverse=True)
+    gave = csr_array((ones, (cell, who)), shape=(len(cells), count))
+    # margins[a * values + v, b]: how often a gave v on the items that b judged too.
+    marks = csr_array((ones, (who * values + code, item)), shape=(count * values, judged.shape[0]))
+    margins = csr_array(marks @ judged)
+    entries = margins.tocoo()
+    a, v = np.divmod(entries.row, values)
+    mirrored = csr_array((entries.data, (entries.col * values + v, a)), shape=margins.shape)
+    both = csr_array(margins.multiply(mirrored)).tocoo()
+    matches = np.bincount(both.row // values * count + both.col, both.data, count**2).reshape(count, count)
+    return Kappas(shared, shared - _cross(gave, gave), shared - matches / np.maximum(shared, 1))
+
+
+def kappas_against_others(labels: Labels, level: Level, annotators: int) -> Kappas:
+    """(annotators,). Each label is compared with the other labels of its item, which together count once."""
+    tally, who = labels.tally, labels.annotator
+    weight = weight_of_others(labels)
+    paired = (weight > 0).astype(float)
+
+    def total(entries: Floats) -> Floats:
+        return np.bincount(who, entries, annotators).astype(float)
+
+    items = total(paired)
+    if level != "nominal":
+        x = _on_unit_range(tally.values)[tally.code]
+        others = mean_of_others(labels, x)
+        squares = total(paired * x**2 + mean_of_others(labels, x**2))
+        chance = squares - 2 * total(paired * x) * total(others) / np.maximum(items, 1)
+        return Kappas(items, squares - 2 * total(x * others), chance)
+
+    shape = (annotators, len(tally.values))
+    own = csr_array((paired, (who, tally.code)), shape=shape)
+    met = csr_array((weight, (who, tally.label_pattern)), shape=(annotators, len(tally.sizes)))
+    theirs = csr_array(met @ tally.patterns) - csr_array((weight, (who, tally.code)), shape=shape)
+    _, cell, alike = np.unique(tally.item * shape[1] + tally.code, return_inverse=True, return_counts=True)
+    matches = np.asarray(csr_array(own.multiply(theirs)).sum(axis=1))
+    return Kappas(items, items - total((alike[cell] - 1) * weight), items - matches / np.maximum(items, 1))
+
+
+def weight_of_others(labels: Labels) -> Floats:
+    """(labels,): one over the number of other labels on the item, or 0 where there is none."""
+    sizes = labels.tally.sizes
+    return np.asarray((sizes >= 2) / np.maximum(sizes - 1, 1))[labels.tally.label_pattern]
+
+
+def mean_of_others(labels: Labels, entries: Floats) -> Floats:
+    """(labels,): the mean of ``entries`` over the item's other labels, or 0 where there is none."""
+    item = labels.tally.item
+    return np.asarray((np.bincount(item, entries)[item] - entries) * weight_of_others(labels))
+
+
+def _on_unit_range(values: Floats) -> Floats:
+    return (values - values[0]) / (np.ptp(values) or 1) if len(values) else values
+
+
+def _cross(left: "csr_array[np.float64]", right: "csr_array[np.float64]") -> Floats:
+    return np.asarray(csr_array(left.T @ right).toarray(), dtype=float)
