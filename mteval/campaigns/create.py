@@ -15,6 +15,7 @@ from mteval.campaigns.draft import Draft
 from mteval.campaigns.items import store_outputs
 from mteval.errors import ConflictError, plural
 from mteval.formats.records import SegmentRecord
+from mteval.formats.suites.phenomena import in_branches
 from mteval.store import tables as t
 from mteval.store.bulk import insert_many
 from mteval.store.database import Database
@@ -27,16 +28,18 @@ class Created:
     sampled: int
     systems: int
     items: int
+    automatic: int
     judgments_needed: int
     warnings: tuple[str, ...]
 
     def summary(self) -> str:
         merged = self.sampled * self.systems - self.items
         saved = f" ({plural(merged, 'identical translation')} merged)" if merged else ""
+        automatic = f"{self.automatic:,} answered automatically. " if self.automatic else ""
         return (
             f'Created "{self.name}": {self.sampled:,} of {plural(self.segments, "segment")}, '
             f"{plural(self.systems, 'system')}, {plural(self.items, 'item')}{saved}. "
-            f"It needs {plural(self.judgments_needed, 'judgment')}."
+            f"{automatic}It needs {plural(self.judgments_needed, 'judgment')}."
         )
 
 
@@ -69,6 +72,7 @@ def store_campaign(connection: Connection, draft: Draft) -> Created:
     )
     insert_many(connection, t.segment, rows)
     items = store_outputs(connection, campaign, draft.corpus.outputs)
+    automatic = draft.suite.store(connection, campaign, items)
     needed = connection.scalar(select(func.sum(t.item.c.free)).where(t.item.c.campaign_id == campaign.id))
     return Created(
         name=draft.name,
@@ -76,6 +80,7 @@ def store_campaign(connection: Connection, draft: Draft) -> Created:
         sampled=len(turns),
         systems=len(draft.corpus.outputs),
         items=len(items),
+        automatic=automatic,
         judgments_needed=needed or 0,
         warnings=(*draft.warnings, *warnings),
     )
@@ -105,13 +110,14 @@ def shuffled_ids(ids: Iterable[str], seed: int) -> list[str]:
 def _draw_sample(draft: Draft) -> tuple[dict[str, int], list[str]]:
     """Each sampled segment's turn in the queue, and what the researcher should know of the sample."""
     corpus, wanted = draft.corpus, draft.settings.sample
-    ids = [
-        record.id
+    has_text = {
+        record.id: any(text.strip() for text in (record.source, *texts))
         for record, *texts in zip(corpus.segments, *corpus.outputs.values(), strict=True)
-        if record.source.strip() or any(text.strip() for text in texts)
-    ]
+        if in_branches(record.phenomenon, draft.settings.phenomena)
+    }
+    ids = [key for key in has_text if has_text[key]]
     warnings = []
-    if blank := len(corpus.segments) - len(ids):
+    if blank := len(has_text) - len(ids):
         warnings.append(
             f"Left out of the sample, as empty in the source and every system: {plural(blank, 'line')}."
         )

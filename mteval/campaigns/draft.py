@@ -1,18 +1,26 @@
 """Reading a campaign file, with every file that it names, before anything is stored."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
+from typing import Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from mteval.campaigns.settings import Settings, clean_name
-from mteval.errors import InputError, suggest
+from mteval.campaigns.suites.drafting import SuiteExtras, draft_suite
+from mteval.errors import InputError, listed, suggest
 from mteval.formats.aligned import read_corpus
+from mteval.formats.corpora import WholeTestSet, read_test_set, with_documents
+from mteval.formats.output_checks import output_warnings
 from mteval.formats.records import Corpus
 from mteval.formats.text import InputFile
 from mteval.formats.toml import read_toml
 from mteval.protocols.builtin import builtin_names, builtin_protocol
 from mteval.protocols.model import Protocol
+
+T = TypeVar("T")
+_SUITE_KEYS = ("phenomena", "automatic_answers", "audit_rate", "modules")
 
 
 class CampaignFile(Settings):
@@ -20,10 +28,30 @@ class CampaignFile(Settings):
 
     name: str
     protocol: str
-    source: str
+    source: str | None = None
+    suite: str | None = None
+    test_set: WholeTestSet | None = None
+    documents: str | None = None
+    modules: str | None = None
     references: list[str] = Field(default_factory=list)
-    systems: dict[str, str] = Field(min_length=1)
+    systems: dict[str, str] = Field(default_factory=dict)
     encoding: str = "utf-8"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        given = [key for key in ("source", "suite", "test_set") if getattr(self, key) is not None]
+        if len(given) != 1:
+            fault = f"it has {' and '.join(given)}" if given else 'the key "source" is missing'
+            raise ValueError(f"{fault}. Name the sentences with one of source, suite and [test_set]")
+        if not self.systems and self.test_set is None:
+            raise ValueError('no system is named. Add [systems], with a line such as baseline = "out.txt"')
+        if self.suite is not None and self.references:
+            raise ValueError('a suite holds its own references, in its "reference" column. Remove the key')
+        if self.suite is None and (stray := [key for key in _SUITE_KEYS if key in self.model_fields_set]):
+            raise ValueError(f"only a campaign with a suite takes {listed(stray)}")
+        if self.suite is None and self.protocol.lower() == "yesno":
+            raise ValueError('the protocol "yesno" takes its questions from a suite. Add suite = "suite.csv"')
+        return self
 
 
 @dataclass(frozen=True)
@@ -35,6 +63,7 @@ class Draft:
     settings: Settings
     corpus: Corpus
     warnings: tuple[str, ...] = ()
+    suite: SuiteExtras = field(default_factory=SuiteExtras)
 
 
 @dataclass(frozen=True)
@@ -58,12 +87,37 @@ def read_campaign_file(file: InputFile, *, confined: bool = False) -> Draft:
     written = read_toml(file, CampaignFile)
     folder = Folder(file.path.parent, written.encoding, confined)
     protocol = find_protocol(written.protocol, folder).for_target(written.target_language)
-    systems = {clean_name(name, "a system"): folder.file(path) for name, path in written.systems.items()}
-    if len(systems) < len(written.systems):
-        raise InputError(f"{file.name}: two systems differ only by spaces around their names. Rename one.")
-    corpus = read_corpus(folder.file(written.source), [*map(folder.file, written.references)], systems)
     settings = Settings.model_validate({name: getattr(written, name) for name in Settings.model_fields})
-    return Draft(clean_name(written.name, "a campaign"), protocol, settings, corpus)
+    systems = _by_clean_name(file, {name: folder.file(path) for name, path in written.systems.items()})
+    references, suite, warnings = [*map(folder.file, written.references)], SuiteExtras(), []
+    if written.suite is not None:
+        if "show_references" not in written.model_fields_set:
+            settings = settings.model_copy(update={"show_references": True})
+        modules = folder.file(written.modules) if written.modules else None
+        made = draft_suite(folder.file(written.suite), systems, modules, protocol, settings)
+        settings, corpus, suite, warnings = made.settings, made.corpus, made.extras, [*made.warnings]
+    elif written.test_set is not None:
+        languages = (written.source_language, written.target_language)
+        chosen = read_test_set(
+            folder.file(written.test_set.path), written.test_set, languages, references, systems
+        )
+        corpus, warnings = (
+            Corpus(chosen.corpus.segments, _by_clean_name(file, chosen.corpus.outputs)),
+            chosen.warnings,
+        )
+    else:
+        corpus = read_corpus(folder.file(written.source or ""), references, systems)
+    if written.documents:
+        corpus = with_documents(corpus, folder.file(written.documents))
+    name = clean_name(written.name, "a campaign")
+    return Draft(name, protocol, settings, corpus, (*warnings, *output_warnings(corpus)), suite)
+
+
+def _by_clean_name(file: InputFile, systems: Mapping[str, T]) -> dict[str, T]:
+    cleaned = {clean_name(name, "a system"): value for name, value in systems.items()}
+    if len(cleaned) < len(systems):
+        raise InputError(f"{file.name}: two systems differ only by spaces around their names. Rename one.")
+    return cleaned
 
 
 def find_protocol(name: str, folder: Folder) -> Protocol:

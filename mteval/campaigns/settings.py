@@ -46,5 +46,10 @@ class Settings(StrictModel):
     lease_minutes: float = Field(default=30, gt=0, le=1_000_000)
     merge_identical: bool = True
     show_references: bool = False
+    #: For a suite: the branches to judge (by default all), whether a translation that matches a sample is
+    #: answered automatically, and the share of those that people judge too.
+    phenomena: list[str] = Field(default_factory=list)
+    automatic_answers: bool = False
+    audit_rate: float = Field(default=0.1, ge=0, le=1)
     consensus: Method = "majority"
     adjudication: Adjudication = Adjudication()
