@@ -1,0 +1,131 @@
+"""The commands that take researchers' files and give files back."""
+
+import csv
+import gzip
+import json
+import tomllib
+from itertools import chain
+from pathlib import Path
+
+import pytest
+
+from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.corpus import load_corpus
+from tests.support.annotators import annotators, status_of
+from tests.support.campaigns import GAE, flawed, make_campaign
+
+MQM = "system\tdoc\tdoc_id\trater\tsource\ttarget\tcategory\tseverity\n" + "".join(
+    "\t".join(row) + "\n"
+    for row in [
+        ("mt", "d", "10", "r1", "Ten", '"<v>Zeh</v>', "Fluency/Spelling", "Minor"),
+        ("mt", "d", "10", "r1", "Ten", '"Zeh<v> </v>', "Style/Awkward", "Major"),
+        ("mt", "d", "2", "r1", "Two", "Zwei <v>planted</v>", "Found", "HOTW-test"),
+        ("mt", "d", "2", "r1", "<v>Two</v>", 'Zwei"', "Accuracy/Omission", "Neutral"),
+        ("ref", "d", "2", "r1", "Two", "Zwei", "No-error", "No-error"),
+        ("ref", "d", "10", "r1", "Ten", "Zehn", "No-error", "No-error"),
+    ]
+)
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
+
+
+def rows_of(name):
+    return list(csv.DictReader(Path(name).read_text("utf-8-sig").splitlines()))
+
+
+def corpus_of(database, name):
+    with database.read() as connection:
+        return load_corpus(connection, find_campaign(connection, name))
+
+
+def test_init_sorts_aligned_files_by_name_and_create_takes_the_result(cli, sqlite):
+    texts = {"t.en-de.src.txt": "a\nb\n", "t.en-de.ref.txt": "c\nd\n"}
+    write({**texts, "out/t.big.de.gz": "e\nf\n", "out/t.small.de": "g\nh@@ i\n", "plan/keep": ""})
+    started = cli("init", *texts, "out", "-o", "plan/campaign.toml")
+    assert "BPE marks" in started.stderr
+    written = tomllib.loads(Path("plan/campaign.toml").read_text())
+    assert (written["source_language"], written["target_language"]) == ("en", "de")
+    assert "BPE marks" in cli("create", "plan/campaign.toml").stderr
+    corpus = corpus_of(sqlite, "plan")
+    assert (corpus.segments[1].references, corpus.outputs["big"]) == (("d",), ["e", "f"])
+    assert "exists already" in cli("init", *texts, "out", "-o", "plan/campaign.toml", ok=False).stderr
+
+
+def test_init_of_one_table_lists_what_it_holds(cli, sqlite):
+    write({"all.csv": "id;document;source;reference;Model A\n007;d;a;b;c\n"})
+    cli("init", "all.csv", "--name", "one", "--source-language", "ko", "--target-language", "en")
+    cli("create", "campaign.toml")
+    corpus = corpus_of(sqlite, "one")
+    assert (corpus.segments[0].id, corpus.segments[0].document, corpus.outputs) == ("007", "d", {"Model A": ["c"]})
+
+
+def test_init_asks_which_file_is_the_source(cli):
+    write({"a.txt": "a\n", "b.txt": "b\n"})
+    assert "--source FILE" in cli("init", "a.txt", "b.txt", ok=False).stderr
+    assert "Fill those in" in cli("init", "b.txt", "--source", "a.txt").stderr
+
+
+def test_dry_run_shows_the_judgments_and_stores_nothing(cli, sqlite):
+    make_campaign(sqlite)
+    write({"in.csv": "Line,system,annotator,tense\n1.0,alpha,NA,yes\n"})
+    options = ["--column", "segment=Line", "--questions", "tense", "--map", "yes=0"]
+    assert "Would import 1 judgment" in cli("import", "news", "in.csv", "--dry-run", *options).stdout
+    assert status_of(sqlite).annotators == {}
+    cli("import", "news", "in.csv", *options)
+    cli("export", "news", "-o", "out.csv")
+    assert [(row["annotator"], row["tense"], row["order"]) for row in rows_of("out.csv")] == [("NA", "0", "")]
+
+
+def test_scores_are_exported_as_tables_and_for_mt_metrics_eval(cli, sqlite):
+    make_campaign(sqlite, segments=3, systems=["my mt"], sample=2, judgments_per_item=1)
+    judged = annotators(sqlite, "ann")[0].judge_all(lambda item: flawed(*GAE.ids))
+    lines = sorted(int(item.translation.split()[-1]) for item in judged)
+    for name in ("out.seg.score", "out.sys.score"):
+        cli("export", "news", "-o", name)
+    expected = [f"my_mt\t{0.0 if line in lines else None}" for line in (1, 2, 3)]
+    assert Path("out.seg.score").read_text().splitlines() == expected
+    assert Path("out.sys.score").read_text() == "my_mt\t0.0\n"
+    for what in ("scores", "system-scores", "consensus"):
+        cli("export", "news", "--what", what, "-o", f"{what}.csv")
+    assert rows_of("scores.csv") == [{"segment": str(n), "system": "my mt", "score": "0.0"} for n in lines]
+    assert [(row["score"], row["segments"]) for row in rows_of("system-scores.csv")] == [("0.0", "2")]
+    assert [row["label"] for row in rows_of("consensus.csv")] == ["0"] * 18
+
+
+def test_mqm_errors_become_answers_through_an_editable_map(cli, sqlite):
+    write({"mqm_ende.tsv": MQM})
+    edited = cli("import-mqm", "--show-categories").stdout.replace("Style/Bad sentence structure", "style")
+    write({"map.toml": edited})
+    assert "Style/Awkward (1)" in cli("import-mqm", "plain", "mqm_ende.tsv").stderr
+    cli("import-mqm", "edited", "mqm_ende.tsv", "--categories", "map.toml")
+    for name, flaws in (("plain", ["spelling"]), ("edited", ["spelling", "structure"])):
+        cli("export", name, "-o", "out.csv")
+        assert [[key for key in row if row[key] == "0"] for row in rows_of("out.csv")] == [[], flaws]
+    assert corpus_of(sqlite, "plain").outputs == {"mt": ['Zwei"', '"Zeh']}
+
+
+def test_wmt23_mqm_file_gives_the_expected_figures(cli, shared_data):
+    cli("import-mqm", "wmt23", shared_data / "formats" / "sxs_mqm_generalMT2023_ende.tsv.tar.gz")
+    report = json.loads(cli("report", "wmt23", "--json").stdout)
+    expected = json.loads((shared_data / "wmt23-ende" / "expected.json").read_text())
+    assert expected["counts"].items() <= report["counts"].items()
+    for question, figures in expected["agreement"].items():
+        assert report["agreement"][question]["alpha"]["value"] == pytest.approx(figures["alpha"], abs=1e-4)
+    for system, figures in expected["systems"].items():
+        ours = report["systems"][system]
+        found = (ours["score"]["value"], ours["bleu"], ours["chrf"])
+        assert found == pytest.approx((figures["score"], figures["bleu"], figures["chrf"]), abs=1e-3)
+
+
+def test_ted_mqm_file_keeps_every_quote(cli, sqlite, shared_data):
+    path = shared_data / "formats" / "mqm_ted_zhen.tsv"
+    cli("import-mqm", "ted", path)
+    corpus = corpus_of(sqlite, "ted")
+    rows = [line.split("\t") for line in path.read_text("utf-8").split("\n")[1:-1]]
+    quotes = {(row[0], row[3]): row[6].count('"') for row in rows}
+    texts = [*(text for record in corpus.segments for text in record.references), *chain(*corpus.outputs.values())]
+    assert sum(text.count('"') for text in texts) == sum(quotes.values()) > 0
