@@ -10,21 +10,27 @@ from mteval.cli.options import port_option
 @click.command("demo")
 @port_option
 def command(port: int) -> None:
-    """Try mteval on a sample campaign. It leaves your own database alone."""
+    """Try mteval on two sample campaigns. It leaves your own database alone."""
     click.echo("Preparing the demo: simulated annotators are judging model-written texts.", err=True)
-    from mteval.demo.campaigns import CAMPAIGN, prepare_demo, scratch_database
+    from mteval.demo.campaigns import CAMPAIGN, SUITE_CAMPAIGN, prepare_demo, scratch_database
     from mteval.web.server import Server
 
     _exit_cleanly_on_signals()
     with scratch_database() as database:
         server = Server(database, "127.0.0.1", port)
-        link = prepare_demo(database)
-        report = shlex.join(["mteval", "report", CAMPAIGN, "--db", str(database)])
+        demo = prepare_demo(database)
+        where = shlex.join(["--db", str(database)])
         click.echo(
             f"\nJudge the translations that are left (German to English; you need no German):\n"
-            f"  {link.url(server.url)}\n\n"
-            f"See agreement, the ranking and BLEU, in another terminal:\n"
-            f"  {report}\n\n"
+            f"  {demo.checklist.url(server.url)}\n"
+            f"Answer a yes/no test suite (Japanese to English; you need no Japanese):\n"
+            f"  {demo.suite.url(server.url)}\n"
+            f"Watch both as the researcher, and read their reports:\n"
+            f"  {demo.console.url(server.url)}\n\n"
+            f"Or, in another terminal:\n"
+            f"  mteval report {CAMPAIGN} {where}\n"
+            f"  mteval report {SUITE_CAMPAIGN} {where}\n"
+            f"  mteval diff {SUITE_CAMPAIGN} v1 v2 {where}\n\n"
             f"Stop with Ctrl+C. That removes the demo's database, with your judgments."
         )
         server.run()

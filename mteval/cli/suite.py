@@ -115,9 +115,7 @@ def modules(campaign: str, system: str, file: str | None, output: Path | None, e
     if file is not None:
         rows = load_developer_form(current_database(), campaign, system, InputFile.at(file, encoding))
         mapped, answered = sum(bool(row.modules) for row in rows), sum(bool(row.answer) for row in rows)
-        click.echo(
-            f"Stored the modules of {plural(mapped, 'phenomenon', 'phenomena')}, and {plural(answered, 'answer')}."
-        )
+        click.echo(f"Stored {plural(mapped, 'row')} with modules and {plural(answered, 'answer')}.")
     elif output is not None:
         with current_database().read() as connection:
             rows = developer_form(connection, find_campaign(connection, campaign), system)

@@ -1,27 +1,46 @@
-"""The demo's campaign, in a database of its own."""
+"""The demo's campaigns, in a database of its own."""
 
 import csv
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from mteval.campaigns.create import create_campaign
 from mteval.campaigns.draft import Draft, read_campaign_file
-from mteval.campaigns.people import Link, invite
+from mteval.campaigns.people import Link, invite, researcher_link
 from mteval.demo.simulation import AnswerKey, SimulatedAnnotator, simulate
+from mteval.formats.suites.entries import Details
+from mteval.formats.suites.matching import Matcher
 from mteval.formats.text import InputFile, read_lines
 from mteval.store.database import Database, open_database
 
 SENTENCES = Path(__file__).parent / "sentences"
 CAMPAIGN = "demo"
+SUITE = Path(__file__).parent / "suite"
+SUITE_CAMPAIGN = "suite-ja-en"
 
 # The last one stops early. The visitor takes over that seat, and so can finish the campaign alone.
-ANNOTATORS = (
+CHECKLIST_ANNOTATORS = (
     SimulatedAnnotator("simulated-strict", misses=0.03, false_alarms=0.012),
     SimulatedAnnotator("simulated-lenient", misses=0.2, false_alarms=0.002),
     SimulatedAnnotator("simulated-hasty", misses=0.12, false_alarms=0.015, batches=9),
 )
+SUITE_ANNOTATORS = (
+    SimulatedAnnotator("simulated-strict", misses=0.02, false_alarms=0.04),
+    SimulatedAnnotator("simulated-lenient", misses=0.12, false_alarms=0.01),
+    SimulatedAnnotator("simulated-hasty", misses=0.08, false_alarms=0.04, batches=6),
+)
+
+
+@dataclass(frozen=True)
+class Demo:
+    """The visitor's links."""
+
+    checklist: Link
+    suite: Link
+    console: Link
 
 
 @contextmanager
@@ -34,14 +53,32 @@ def scratch_database() -> Iterator[Database]:
         yield database
 
 
-def prepare_demo(database: Database) -> Link:
-    """Create the campaign, let the simulated annotators work, and return the visitor's link."""
-    draft = read_campaign_file(InputFile.at(SENTENCES / "campaign.toml"))
+def prepare_demo(database: Database) -> Demo:
+    """Create the campaigns, and let the simulated annotators work."""
+    return Demo(
+        checklist=_prepare(database, SENTENCES, CHECKLIST_ANNOTATORS, _written_flaws),
+        suite=_prepare(database, SUITE, SUITE_ANNOTATORS, _sample_answers),
+        console=researcher_link(database),
+    )
+
+
+def _prepare(
+    database: Database,
+    folder: Path,
+    annotators: Iterable[SimulatedAnnotator],
+    key: Callable[[Draft], AnswerKey],
+) -> Link:
+    draft = read_campaign_file(InputFile.at(folder / "campaign.toml"))
     create_campaign(database, draft)
-    key = _written_flaws(draft)
-    for annotator in ANNOTATORS:
-        simulate(database, draft.name, annotator, key)
+    for annotator in annotators:
+        simulate(database, draft.name, annotator, key(draft))
     return invite(database, draft.name, ["visitor"])[0]
+
+
+def _sample_answers(draft: Draft) -> AnswerKey:
+    """Every output of the demo's suite is one of its samples."""
+    matchers = {each.source: Matcher(Details.model_validate(each.details)) for each in draft.corpus.segments}
+    return lambda item: {"answer": int(matchers[item.source].answer(item.translation) == 1)}
 
 
 def _written_flaws(draft: Draft) -> AnswerKey:

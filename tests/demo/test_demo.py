@@ -10,7 +10,7 @@ import requests
 
 from mteval.campaigns.catalog import find_campaign
 from mteval.campaigns.votes import load_votes
-from mteval.demo.campaigns import CAMPAIGN, SENTENCES, prepare_demo, scratch_database
+from mteval.demo.campaigns import CAMPAIGN, SENTENCES, SUITE_CAMPAIGN, prepare_demo, scratch_database
 from mteval.dispatch.status import campaign_status
 from tests.support.campaigns import CLEAN, GAE
 from tests.support.programs import MTEVAL, Server
@@ -60,11 +60,13 @@ def test_port_in_use_is_a_clear_error(cli, monkeypatch):
         assert "--port" in cli("demo", "--port", taken.getsockname()[1], fails=True).stderr
 
 
-def test_simulated_work_is_labelled_and_holds_no_lease(prepared):
+@pytest.mark.parametrize("name", [CAMPAIGN, SUITE_CAMPAIGN])
+def test_simulated_work_is_labelled_and_leaves_work_free(prepared, name):
     with prepared.read() as connection:
-        campaign = find_campaign(connection, CAMPAIGN)
+        campaign = find_campaign(connection, name)
         votes, status = load_votes(connection, campaign), campaign_status(connection, campaign)
-    assert len(votes.simulated) > 300
+    assert len(votes.simulated) > 200
+    assert status.judgments_missing >= 10
     assert votes.simulated.all()
     assert all(name.startswith("simulated-") for name in votes.annotators)
     assert not any(person.holding for person in status.annotators.values())

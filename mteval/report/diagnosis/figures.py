@@ -78,7 +78,7 @@ class Outcome:
 
     @property
     def verdict(self) -> str:
-        return {1: "yes", 0: "no", None: "not judged"}.get(self.label, "tie")
+        return "not judged" if self.label is None else {1.0: "yes", 0.0: "no"}.get(self.label, "tie")
 
 
 @dataclass(frozen=True)

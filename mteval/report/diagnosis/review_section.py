@@ -33,7 +33,7 @@ def _questions(review: Review, settings: Settings) -> Section:
     )
     agreement = Table(
         "phenomena-agreement",
-        "Agreement by phenomenon, lowest first, with 95% intervals. Alpha is undefined where all answers are alike",
+        "Agreement by phenomenon, lowest first. Alpha is undefined where all answers are alike",
         [Column("Phenomenon"), Column("Items"), Column("Observed", 3), Column("Alpha", 3), Column("AC1", 3)],
         [[path, each.items, each.observed.value, each.alpha, each.ac1] for path, each in measured],
     )
@@ -69,7 +69,7 @@ def _audit(audit: Audit, settings: Settings) -> Section:
     if concurring.total:
         findings.append(
             f"Annotators judged {concurring.total:,} of them too, and concur on {whole(concurring.yes):,}: "
-            f"{format_estimate(concurring.percent, 1)} percent. Where they differ, theirs is the answer that counts."
+            f"{format_estimate(concurring.percent, 1)} percent. Where they differ, their answer counts."
         )
     else:
         warnings.append("No annotator has checked an automatic answer yet.")

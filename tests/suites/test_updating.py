@@ -1,0 +1,88 @@
+import pytest
+from sqlalchemy import func, select
+
+from mteval.store import tables as t
+from tests.support.suites import ENTRIES, OUTPUTS, entry, write_lines, write_rows, write_suite_campaign
+
+A1, A2, B1, C1 = ENTRIES
+
+
+def stored_judgments(probe):
+    with probe.database.read() as connection:
+        return connection.scalar(select(func.count()).select_from(t.judgment))
+
+
+def test_only_reworded_and_new_sentences_are_judged_again(start):
+    probe = start()
+    probe.judge()
+    revised = [entry("d1"), {**C1, "phenomenon": "Time"}, {**A2, "question": "Clearer?"}, A1]
+    whole = write_lines("whole.txt", ["wrong d1", "right c1", "wrong a2", "right a1"])
+    systems = ["--system", f"old={whole}", "--system", f"new={write_lines('part.txt', ['right d1'])}"]
+    arguments = [write_rows("revised.csv", revised), *systems]
+    assert "need 12 judgments" in probe.run("suite update", *arguments, "--dry-run").stdout
+    assert probe.status.finished
+    printed = probe.run("suite update", *arguments).stdout
+    assert "Reworded: 1 (a2).\nNew: 1 (d1).\nRemoved: 1 (b1)." in printed
+    assert probe.json("report")["phenomena"]["Words"]["old"] == {"yes": 1, "total": 1}
+    assert sorted(probe.judge()) == sorted(["wrong d1", "right d1", "wrong a2", "good a2"] * 3)
+    report = probe.json("report")
+    assert report["phenomena"]["Words"] == {"old": {"yes": 1, "total": 3}, "new": {"yes": 3, "total": 3}}
+    assert report["phenomena"]["Time"]["new"] == {"yes": 0, "total": 1}
+    assert (report["counts"]["judgments"], stored_judgments(probe)) == (21, 30)
+    assert probe.status.finished
+    assert "need 0 judgments" in probe.run("suite update", "revised.csv").stdout
+
+
+def test_answer_to_the_old_wording_is_kept_but_not_counted(start):
+    probe = start(entries=[A1], outputs={"mt": ["right a1"]})
+    ana = probe.people[0]
+    held = ana.next().item
+    probe.run("suite update", write_rows("revised.csv", [{**A1, "question": "Clearer?"}]))
+    ana.submit(held, {"answer": 0})
+    assert (probe.json("report")["counts"]["judgments"], stored_judgments(probe)) == (0, 1)
+    assert ana.next().item.question == "Clearer?"
+
+
+def test_new_translations_come_from_the_campaign_file_beside_the_suite(start, tmp_path):
+    probe = start()
+    probe.judge()
+    write_suite_campaign(
+        tmp_path, [*ENTRIES, entry("d1")], {name: [*texts, "right d1"] for name, texts in OUTPUTS.items()}
+    )
+    assert "old.txt" in probe.run("suite update", "suite.csv").stderr
+    assert probe.judge() == ["right d1"] * 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (None, "--system mt=FILE"),
+        (["x"] * 3, "has 3 lines"),
+        (["right d1", "right a1"], "line 1 is not the stored"),
+    ],
+)
+def test_missing_or_misaligned_translations_change_nothing(start, lines, cause):
+    probe = start(entries=[A1], outputs={"mt": ["right a1"]})
+    probe.judge()
+    systems = ["--system", f"mt={write_lines('lines.txt', lines)}"] if lines else []
+    revised = write_rows("revised.csv", [{**A1, "question": "Clearer?"}, entry("d1")])
+    assert cause in probe.run("suite update", revised, *systems, fails=True).stderr
+    assert probe.status.finished
+
+
+def test_automatic_answer_goes_to_people_when_its_sample_is_withdrawn(start):
+    probe = start(automatic_answers=True, audit_rate=0)
+    assert probe.judge() == []
+    probe.run("suite update", write_rows("revised.csv", [A1, {**A2, "yes_examples": "right a2"}, B1, C1]))
+    assert probe.json("report")["phenomena"]["Words/Sense"]["new"] == {"yes": 1, "total": 1}
+    assert probe.judge() == ["good a2"] * 3
+
+
+def test_sentence_that_moves_into_a_chosen_branch_is_opened(start):
+    probe = start(phenomena=["Tense"])
+    probe.judge()
+    probe.run(
+        "suite update",
+        write_rows("revised.csv", [{**A1, "question": "?"}, A2, {**B1, "phenomenon": "Tense"}, C1]),
+    )
+    assert probe.judge() == ["wrong b1"] * 3
