@@ -55,11 +55,12 @@ def scratch_database() -> Iterator[Database]:
 
 def prepare_demo(database: Database) -> Demo:
     """Create the campaigns, and let the simulated annotators work."""
-    return Demo(
-        checklist=_prepare(database, SENTENCES, CHECKLIST_ANNOTATORS, _written_flaws),
-        suite=_prepare(database, SUITE, SUITE_ANNOTATORS, _sample_answers),
-        console=researcher_link(database),
-    )
+    with database.together():
+        return Demo(
+            checklist=_prepare(database, SENTENCES, CHECKLIST_ANNOTATORS, _written_flaws),
+            suite=_prepare(database, SUITE, SUITE_ANNOTATORS, _sample_answers),
+            console=researcher_link(database),
+        )
 
 
 def _prepare(
