@@ -59,3 +59,8 @@ def digits_to_tell_apart(values: Iterable[float | None], least: int = 2) -> int:
         if len({format_number(value, digits) for value in distinct}) == len(distinct):
             return digits
     return PLACES
+
+
+def metric_digits(values: Iterable[float | None]) -> int:
+    """Two places for a metric that runs to 100, and four for one that runs to 1."""
+    return 4 if 0 < max((abs(value) for value in values if value is not None), default=0) <= 2 else 2

@@ -1,6 +1,6 @@
 """All that a report is computed from. Nothing after this reads the database."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,8 @@ from mteval.campaigns.adjudication_settings import Method
 from mteval.campaigns.catalog import find_campaign
 from mteval.campaigns.consensus import Consensus, decide
 from mteval.campaigns.corpus import load_corpus
+from mteval.campaigns.metric_scores import LoadedMetric, load_metrics
+from mteval.report.metrics.cache import StatisticsCache, load_cache
 from mteval.campaigns.rulings import NO_RULINGS, Rulings, load_rulings
 from mteval.campaigns.settings import Settings
 from mteval.campaigns.votes import Floats, Ints, Votes, load_votes
@@ -24,6 +26,8 @@ class Study:
     votes: Votes
     corpus: Corpus
     rulings: Rulings = NO_RULINGS
+    loaded_metrics: tuple[LoadedMetric, ...] = ()
+    cache: StatisticsCache = field(default_factory=StatisticsCache)
 
     @cached_property
     def consensus(self) -> Consensus:
@@ -68,4 +72,6 @@ def load_study(connection: Connection, name: str, method: Method | None = None) 
         votes=load_votes(connection, campaign),
         corpus=load_corpus(connection, campaign),
         rulings=load_rulings(connection, campaign),
+        loaded_metrics=load_metrics(connection, campaign),
+        cache=load_cache(connection, campaign),
     )

@@ -7,7 +7,8 @@ from typing import Any
 from mteval.report.metrics.figures import MetricFigures
 from mteval.report.metrics.section import NO_REFERENCES
 from mteval.report.ranking.figures import Pair, Ranking, SystemScore
-from mteval.stats.correlation import Coefficient, Correlation
+from mteval.stats.correlation import Coefficient, Correlation, ItemCorrelation
+from mteval.report.metrics.sentences import Example
 
 #: These keys are always there, as null where the campaign has no references.
 _STANDARD = ("bleu", "chrf")
@@ -15,20 +16,19 @@ _STANDARD = ("bleu", "chrf")
 
 def systems_json(ranking: Ranking, metrics: Sequence[MetricFigures]) -> dict[str, Any]:
     absent = Coefficient(None, reason=NO_REFERENCES)
-    correlations = dict.fromkeys(_STANDARD, Correlation(0, absent, absent, absent, None))
-    correlations |= {metric.id: metric.correlation for metric in metrics}
+    correlations = dict.fromkeys(_STANDARD, _correlation(Correlation(0, absent, absent, absent, None)))
     return {
         "systems": {system.name: _system(system, metrics) for system in ranking.systems},
         "pairs": [_pair(pair, metrics) for pair in ranking.pairs],
         "ties": ranking.ties,
-        "correlation": {name: _correlation(correlation) for name, correlation in correlations.items()},
-        "metrics": {each.id: {"signature": each.signature, "segments": each.segments} for each in metrics},
+        "correlation": correlations | {metric.id: _against_people(metric) for metric in metrics},
+        "metrics": {metric.id: _metric(metric) for metric in metrics},
     }
 
 
 def _system(system: SystemScore, metrics: Sequence[MetricFigures]) -> dict[str, Any]:
-    test_set = {metric.id: metric.test_set[system.name] for metric in metrics}
-    sample = {metric.id: metric.sample[system.name] for metric in metrics}
+    test_set = {metric.id: metric.test_set.by_system[system.name] for metric in metrics}
+    sample = {metric.id: metric.sample.by_system[system.name] for metric in metrics}
     return {
         "score": system.score.to_json(),
         "segments": system.segments,
@@ -47,7 +47,8 @@ def _system(system: SystemScore, metrics: Sequence[MetricFigures]) -> dict[str, 
 
 
 def _pair(pair: Pair, metrics: Sequence[MetricFigures]) -> dict[str, Any]:
-    p_values = dict.fromkeys(_STANDARD) | {metric.id: metric.p_values[pair.a, pair.b] for metric in metrics}
+    key = (pair.a, pair.b)
+    test_set = {metric.id: metric.test_set.p_values[key] for metric in metrics}
     return {
         "a": pair.a,
         "b": pair.b,
@@ -55,8 +56,39 @@ def _pair(pair: Pair, metrics: Sequence[MetricFigures]) -> dict[str, Any]:
         "difference": pair.difference.to_json(),
         "p_value": pair.p_value,
         "raw_p_value": pair.raw_p_value,
-        **{f"{name}_p_value": p_value for name, p_value in p_values.items()},
+        **{f"{name}_p_value": test_set.get(name) for name in _STANDARD},
+        "metric_p_values": {
+            metric.id: {"test_set": test_set[metric.id], "sample": metric.sample.p_values[key]}
+            for metric in metrics
+        },
     }
+
+
+def _metric(metric: MetricFigures) -> dict[str, Any]:
+    return {
+        "signature": metric.signature,
+        "lower_is_better": metric.lower_is_better,
+        "segments": metric.segments,
+        "underrated": [*map(_example, metric.sentences.underrated)],
+        "overrated": [*map(_example, metric.sentences.overrated)],
+    }
+
+
+def _example(example: Example) -> dict[str, Any]:
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(example).items()}
+
+
+def _against_people(metric: MetricFigures) -> dict[str, Any]:
+    categories = {name: _items(found) for name, found in metric.sentences.categories.items()}
+    return {
+        **_correlation(metric.correlation),
+        "discordant_pairs": [[each.pair.a, each.pair.b] for each in metric.discords],
+        "segment_level": {**_items(metric.sentences.score), "categories": categories},
+    }
+
+
+def _items(found: ItemCorrelation) -> dict[str, Any]:
+    return {**asdict(found), "pearson": found.pearson.to_json()}
 
 
 def _correlation(correlation: Correlation) -> dict[str, Any]:

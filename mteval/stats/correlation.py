@@ -1,13 +1,15 @@
-"""How alike two sets of system scores are."""
+"""How alike two sets of scores are, over systems or over items."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from mteval.stats.estimate import Estimate
+from mteval.stats.paired import corpus_estimates
 from mteval.stats.ranks import PLACES
 
 Floats = NDArray[np.float64]
@@ -86,3 +88,45 @@ def _concordance(x: Floats, ys: Floats) -> Floats:
 
 def _tested(value: float, permuted: Floats) -> Coefficient:
     return Coefficient(round(float(value), 12), float((np.abs(permuted) >= abs(permuted[0]) - 1e-9).mean()))
+
+
+@dataclass(frozen=True)
+class ItemCorrelation:
+    items: int
+    pearson: Estimate
+    spearman: float | None = None
+    kendall: float | None = None
+
+
+def correlate_items(x: Floats, targets: Floats, segment: NDArray[np.int64], seed: int) -> list[ItemCorrelation]:
+    """Correlate ``x`` (items,) with each column of ``targets`` (items, n). NaN leaves an item out.
+
+    Items of one segment are not independent, so Pearson's interval resamples segments, and there is no p-value.
+    """
+    found: dict[int, ItemCorrelation] = {}
+    usable = ~np.isnan(targets) & ~np.isnan(x)[:, None]
+    sums = np.zeros((segment.max(initial=0) + 1, targets.shape[1], 6))
+    for at, keep in enumerate(usable.T):
+        a, b, count = np.round(x[keep], PLACES), np.round(targets[keep, at], PLACES), int(keep.sum())
+        if count < 3 or np.ptp(a) == 0 or np.ptp(b) == 0:
+            reason = "It needs three judged translations." if count < 3 else "One of the two scores never varies."
+            found[at] = ItemCorrelation(count, Estimate.undefined(reason))
+            continue
+        spearman = float(stats.pearsonr(stats.rankdata(a), stats.rankdata(b)).statistic)
+        found[at] = ItemCorrelation(count, Estimate(None), spearman, float(stats.kendalltau(a, b).statistic))
+        a, b = _standard(a), _standard(b)
+        for column, values in enumerate((np.ones(count), a, b, a * a, b * b, a * b)):
+            sums[:, at, column] = np.bincount(segment[keep], values, minlength=len(sums))
+    sums = sums[sums[..., 0].any(axis=1)]
+    for at, pearson in enumerate(corpus_estimates(sums, _pearson_of_sums, seed) if len(sums) else ()):
+        if found[at].kendall is not None:
+            found[at] = replace(found[at], pearson=pearson)
+    return list(found.values())
+
+
+def _pearson_of_sums(sums: Floats) -> Floats:
+    """A resample in which one side never varies counts as no correlation."""
+    n, a, b, aa, bb, ab = np.moveaxis(sums, -1, 0)
+    spreads = np.stack([n * aa - a * a, n * bb - b * b])
+    varies = (spreads > 1e-9).all(axis=0)
+    return np.where(varies, np.clip((n * ab - a * b) / np.sqrt(np.where(varies, spreads.prod(axis=0), 1)), -1, 1), 0)

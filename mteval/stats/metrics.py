@@ -1,4 +1,4 @@
-"""BLEU and chrF, as statistics for each segment that add up to a corpus score.
+"""BLEU, chrF and TER, as statistics for each segment that add up to a corpus score.
 
 sacrebleu counts the n-grams. Its last step, from sums to a score, is repeated here on arrays so that
 thousands of resamples take one call; the tests hold the two equal.
@@ -6,12 +6,14 @@ thousands of resamples take one call; the tests hold the two equal.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from sacrebleu.metrics.base import Metric
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
+from sacrebleu.metrics.ter import TER
 
 from mteval.errors import InputError
 from mteval.protocols.languages import primary_language
@@ -27,7 +29,11 @@ class TextMetric:
     id: str
     title: str
     scorer: Metric
+    #: How many statistics a segment has.
+    width: int
     score: CorpusScore
+    sentence_score: CorpusScore
+    lower_is_better: bool = False
 
     def statistics(self, translations: Sequence[str], references: Sequence[str]) -> list[list[float]]:
         """The statistics of each translation of one segment."""
@@ -56,11 +62,18 @@ def bleu(target_language: str) -> TextMetric:
             f'BLEU for "{target_language}" needs the tokenizer in the "{language}" extra. '
             f'In mteval\'s folder, run: pip install ".[{language}]"'
         ) from None
-    return TextMetric("bleu", "BLEU", scorer, bleu_score)
+    return TextMetric("bleu", "BLEU", scorer, 10, bleu_score, partial(bleu_score, effective_order=True))
 
 
 def chrf() -> TextMetric:
-    return TextMetric("chrf", "chrF", CHRF(), chrf_score)
+    return TextMetric("chrf", "chrF", CHRF(), 18, chrf_score, chrf_score)
+
+
+def ter(target_language: str) -> TextMetric:
+    """Chinese and Japanese have no spaces, so sacrebleu's support for them splits their characters."""
+    split = primary_language(target_language) in ("zh", "yue", "ja")
+    scorer = TER(normalized=split, asian_support=split)
+    return TextMetric("ter", "TER", scorer, 2, ter_score, ter_score, lower_is_better=True)
 
 
 def bleu_score(sums: Floats, *, effective_order: bool = False) -> Floats:
@@ -87,3 +100,9 @@ def chrf_score(sums: Floats) -> Floats:
     recall = (matches / np.maximum(wanted, 1)).sum(axis=-1) / orders
     scores: Floats = 500 * precision * recall / np.maximum(4 * precision + recall, 1e-300)
     return scores
+
+
+def ter_score(sums: Floats) -> Floats:
+    """TER from (..., 2): the edits, and the references' mean length."""
+    edits, length = sums[..., 0], sums[..., 1]
+    return 100 * np.where(length > 1e-9, edits / np.maximum(length, 1e-9), edits > 0)

@@ -20,8 +20,8 @@ _TOLERANCE = 1e-9
 
 
 def permutation_rounds(pairs: int) -> int:
-    """Enough rounds that the smallest p-value is still at most 0.01 after correction for ``pairs`` tests."""
-    return max(10_000, 100 * pairs)
+    """Enough rounds that the smallest p-value is still at most 0.02 after correction for ``pairs`` tests."""
+    return max(10_000, 50 * pairs)
 
 
 def _blocks(rounds: int, width: int) -> Iterator[range]:
@@ -29,12 +29,12 @@ def _blocks(rounds: int, width: int) -> Iterator[range]:
     return (range(start, min(start + size, rounds)) for start in range(0, rounds, size))
 
 
-def _p_values(count_extreme: Callable[[Floats], Floats], segments: int, pairs: int, seed: int) -> Floats:
+def _p_values(count_extreme: Callable[[Floats], Floats], segments: int, pairs: int, seed: int, family: int = 0) -> Floats:
     """``count_extreme`` takes swaps (rounds, segments) of 0 and 1. Every swap is tried if there are few."""
-    rounds, rng = permutation_rounds(pairs), np.random.default_rng(seed)
+    rounds, rng = permutation_rounds(max(pairs, family)), np.random.default_rng(seed)
     exact = 2**segments <= rounds
     extreme = np.zeros(pairs)
-    for block in _blocks(2**segments if exact else rounds, max(segments, pairs)):
+    for block in _blocks(2**segments if exact else rounds, max(segments, 20 * pairs)):
         if exact:
             swaps = (np.array(block)[:, None] >> np.arange(segments)) & 1
         else:
@@ -62,11 +62,12 @@ def mean_p_values(differences: Floats, seed: int) -> Floats:
 
 
 def corpus_p_values(
-    statistics: Floats, score: CorpusScore, pairs: Sequence[tuple[int, int]], seed: int
+    statistics: Floats, score: CorpusScore, pairs: Sequence[Sequence[int]], seed: int, family: int = 0
 ) -> Floats:
     """Two-sided paired permutation tests of a corpus score, from ``statistics`` (segments, systems, k).
 
     A swap that ties the observed difference counts as extreme, so identical systems get p = 1.
+    ``family`` is the number of tests that these will be corrected among, if it is more than these.
     """
     if not pairs:
         return np.zeros(0)
@@ -85,7 +86,7 @@ def corpus_p_values(
             counts[number] = (gaps >= abs(scores[a] - scores[b]) - _TOLERANCE).sum()
         return counts
 
-    return _p_values(count_extreme, len(differing), len(pairs), seed)
+    return _p_values(count_extreme, len(differing), len(pairs), seed, family)
 
 
 def corpus_estimates(statistics: Floats, score: CorpusScore, seed: int) -> list[Estimate]:

@@ -1,89 +1,127 @@
 """Each metric's scores, its tests between systems, and its correlation with people."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mteval.campaigns.votes import Floats, Mask
-from mteval.formats.records import Corpus
-from mteval.report.ranking.figures import Ranking
+from mteval.campaigns.votes import Mask
+from mteval.report.metrics.sentences import SentenceFigures, compare_sentences
+from mteval.report.metrics.sources import MetricSource, metric_sources
+from mteval.report.progress import Progress, silent
+from mteval.report.ranking.figures import Pair, Ranking
 from mteval.report.study import Study
 from mteval.stats.correlation import Correlation, correlate
 from mteval.stats.estimate import Estimate
-from mteval.stats.metrics import TextMetric, bleu, chrf
-from mteval.stats.paired import CorpusScore, corpus_estimates, corpus_p_values, holm
+from mteval.stats.paired import corpus_estimates, corpus_p_values, holm
+from mteval.stats.ranks import PLACES
+
+
+@dataclass(frozen=True)
+class MetricScores:
+    """A metric over one set of segments."""
+
+    by_system: Mapping[str, Estimate]
+    #: By pair, as in `Ranking.pairs`: on the segments that the two share, with Holm's correction.
+    p_values: Mapping[tuple[str, str], float | None]
+
+
+@dataclass(frozen=True)
+class Discord:
+    """A pair that the metric orders otherwise than people. Differences are a less b, on the judged sample."""
+
+    pair: Pair
+    human_difference: float
+    metric_difference: float
 
 
 @dataclass(frozen=True)
 class MetricFigures:
     id: str
     title: str
-    signature: str
-    #: Segments of the test set that have a reference.
+    signature: str | None
+    lower_is_better: bool
+    #: Segments of the test set that it scores for some system, and whether it scores them for all.
     segments: int
-    #: By system: over the whole test set, and over that system's judged segments.
-    test_set: Mapping[str, Estimate]
-    sample: Mapping[str, Estimate]
-    #: By pair, as in `Ranking.pairs`: over the whole test set, with Holm's correction.
-    p_values: Mapping[tuple[str, str], float]
-    #: Of ``sample`` with the human score.
+    even: bool
+    test_set: MetricScores
+    #: Over each system's own judged segments.
+    sample: MetricScores
+    #: Of ``sample`` with the human score. Positive means that they concur, whichever way the metric runs.
     correlation: Correlation
+    discords: tuple[Discord, ...]
+    sentences: SentenceFigures
 
 
-def measure_metrics(study: Study, ranking: Ranking) -> tuple[MetricFigures, ...]:
-    """BLEU and chrF, or nothing where there are no references."""
-    segments = study.corpus.segments
-    if not any(text.strip() for segment in segments for text in segment.references):
-        return ()
-    return tuple(
-        _measure(study, ranking, metric) for metric in (bleu(study.settings.target_language), chrf())
-    )
+def measure_metrics(
+    study: Study, ranking: Ranking, *, ter: bool = False, progress: Progress = silent
+) -> tuple[MetricFigures, ...]:
+    """BLEU and chrF (and TER if asked) where there are references, then the loaded metrics."""
+    figures = []
+    for source in metric_sources(study, ter=ter, progress=progress):
+        progress(f"Testing {source.title}", 0, 1)
+        figures.append(_measure(study, ranking, source))
+    return tuple(figures)
 
 
-def segment_statistics(metric: TextMetric, corpus: Corpus) -> Floats:
-    """The statistics (segments with a reference, systems, k)."""
-    rows = [
-        np.array(metric.statistics(translations, segment.references), dtype=float)
-        for segment, *translations in zip(corpus.segments, *corpus.outputs.values(), strict=True)
-        if segment.references
-    ]
-    return np.stack(rows)
-
-
-def _measure(study: Study, ranking: Ranking, metric: TextMetric) -> MetricFigures:
-    systems, seed = study.votes.systems, study.settings.seed
-    statistics = segment_statistics(metric, study.corpus)
-    judged = np.zeros((len(study.corpus.segments), len(systems)), dtype=bool)
+def _measure(study: Study, ranking: Ranking, source: MetricSource) -> MetricFigures:
+    judged = np.zeros(source.known.shape, dtype=bool)
     judged[study.positions] = ~np.isnan(study.scores)
-    judged = judged[[bool(segment.references) for segment in study.corpus.segments]]
-    test_set = corpus_estimates(statistics, metric.score, seed)
-    on_sample = test_set if judged.all() else _sample_estimates(statistics, judged, metric.score, seed)
-    sample = dict(zip(systems, on_sample, strict=True))
-    names = [(pair.a, pair.b) for pair in ranking.pairs]
-    columns = [(systems.index(a), systems.index(b)) for a, b in names]
-    p_values = holm(corpus_p_values(statistics, metric.score, columns, seed))
-    compared = [each for each in ranking.systems if each.comparable and sample[each.name].value is not None]
+    test_set = _scores(study, ranking, source, source.known)
+    same = judged[source.known].all()
+    sample = test_set if same else _scores(study, ranking, source, source.known & judged)
+    values = {
+        system.name: (round(system.score.value, PLACES), round(score, PLACES))
+        for system in ranking.systems
+        if system.comparable
+        and system.score.value is not None
+        and (score := sample.by_system[system.name].value) is not None
+    }
+    human, metric = np.array(list(values.values()), dtype=float).reshape(-1, 2).T
+    gaps = [
+        Discord(pair, values[pair.a][0] - values[pair.b][0], values[pair.a][1] - values[pair.b][1])
+        for pair in ranking.pairs
+        if pair.a in values and pair.b in values
+    ]
     return MetricFigures(
-        id=metric.id,
-        title=metric.title,
-        signature=metric.signature([each.references for each in study.corpus.segments if each.references]),
-        segments=len(statistics),
-        test_set=dict(zip(systems, test_set, strict=True)),
+        id=source.id,
+        title=source.title,
+        signature=source.signature,
+        lower_is_better=source.lower_is_better,
+        segments=int(source.known.any(axis=1).sum()),
+        even=bool((source.known == source.known[:, :1]).all()),
+        test_set=test_set,
         sample=sample,
-        p_values=dict(zip(names, p_values.tolist(), strict=True)),
-        correlation=correlate(
-            np.array([system.score.value for system in compared], dtype=float),
-            np.array([sample[system.name].value for system in compared], dtype=float),
-            seed,
+        correlation=correlate(human, source.sign * metric, study.settings.seed),
+        discords=tuple(
+            gap for gap in gaps if np.sign(gap.human_difference) != source.sign * np.sign(gap.metric_difference)
         ),
+        sentences=compare_sentences(study, source),
     )
 
 
-def _sample_estimates(statistics: Floats, judged: Mask, score: CorpusScore, seed: int) -> list[Estimate]:
-    return [
-        corpus_estimates(statistics[own, at : at + 1], score, seed)[0]
-        if own.any()
-        else Estimate.undefined("No segment with a reference is judged yet.")
-        for at, own in enumerate(judged.T)
-    ]
+def _scores(study: Study, ranking: Ranking, source: MetricSource, used: Mask) -> MetricScores:
+    """``used`` is (segments, systems). Systems and pairs that use the same segments are resampled together."""
+    systems, seed = study.votes.systems, study.settings.seed
+    estimates = dict.fromkeys(systems, Estimate.undefined("It has no such segment with this metric's score."))
+    for rows, columns in _grouped(list(used.T)):
+        found = corpus_estimates(source.statistics[np.ix_(rows, columns)], source.score, seed)
+        estimates.update(zip((systems[at] for at in columns), found, strict=True))
+    pairs = np.array([(systems.index(pair.a), systems.index(pair.b)) for pair in ranking.pairs], dtype=int)
+    raw = np.full(len(pairs), np.nan)
+    for rows, chosen in _grouped([used[:, a] & used[:, b] for a, b in pairs]):
+        involved, local = np.unique(pairs[chosen], return_inverse=True)
+        statistics = source.statistics[np.ix_(rows, involved)]
+        raw[chosen] = corpus_p_values(statistics, source.score, local.reshape(-1, 2).tolist(), seed, len(pairs))
+    p_values = [None if np.isnan(p) else float(p) for p in holm(raw)]
+    return MetricScores(estimates, {(pair.a, pair.b): p for pair, p in zip(ranking.pairs, p_values, strict=True)})
+
+
+def _grouped(masks: Sequence[Mask]) -> list[tuple[Mask, list[int]]]:
+    """Each distinct mask that is not empty, with its positions in ``masks``."""
+    groups = defaultdict(list)
+    for at, mask in enumerate(masks):
+        if mask.any():
+            groups[mask.tobytes()].append(at)
+    return [(masks[positions[0]], positions) for positions in groups.values()]

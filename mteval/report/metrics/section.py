@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from mteval.errors import listed, plural
 from mteval.protocols.languages import primary_language
-from mteval.report.cells import digits_to_tell_apart, format_p
-from mteval.report.document import Column, Section, Table
-from mteval.report.metrics.figures import MetricFigures
+from mteval.report.cells import digits_to_tell_apart, format_p, metric_digits
+from mteval.report.document import Cell, Column, Section, Table
+from mteval.report.metrics.chart import scatter_chart
+from mteval.report.metrics.figures import MetricFigures, MetricScores
+from mteval.report.metrics.sentences_section import sentences_section
 from mteval.report.ranking.figures import Ranking
 from mteval.report.study import Study
 from mteval.stats.correlation import EXACT_UP_TO
-from mteval.stats.paired import BOOTSTRAP_ROUNDS
+from mteval.stats.paired import BOOTSTRAP_ROUNDS, SIGNIFICANCE
 from mteval.stats.ranks import PLACES
 
-_TITLE = "BLEU against people"
 _WITHOUT_SPACES = {"bo", "dz", "km", "lo", "my", "th"}
 NO_REFERENCES = "The campaign has no references."
 
@@ -21,122 +22,175 @@ NO_REFERENCES = "The campaign has no references."
 def metrics_section(study: Study, ranking: Ranking, metrics: Sequence[MetricFigures]) -> Section:
     if not metrics:
         advice = "For BLEU and chrF, name them under `references` in the campaign file."
-        return Section("metrics", _TITLE, [f"{NO_REFERENCES} {advice}"])
-    tables = [_scores_table(ranking, metrics, sample=False)]
-    if any(each.sample != each.test_set for each in metrics) and any(
-        each.segments for each in ranking.systems
-    ):
-        tables.append(_scores_table(ranking, metrics, sample=True))
+        return Section("metrics", "BLEU against people", [f"{NO_REFERENCES} {advice}"])
+    judged = any(system.segments for system in ranking.systems)
+    scopes = [False, True] if judged and any(each.sample is not each.test_set for each in metrics) else [False]
+    tables = [_scores_table(ranking, metrics, sample) for sample in scopes]
     if any(metric.correlation.pairwise_accuracy is not None for metric in metrics):
         tables.append(_correlation_table(metrics))
+    if any(metric.discords for metric in metrics):
+        tables.append(_discords_table(metrics))
     if ranking.pairs:
-        tables.append(_pairs_table(ranking, metrics))
+        tables += [_pairs_table(ranking, metrics, sample) for sample in scopes]
+    charted = [metric for metric in metrics if metric.id == "bleu" or metric.signature is None]
     return Section(
         "metrics",
-        _TITLE,
+        f"{metrics[0].title} against people",
         findings=[_leader(metrics[0]), *_concord(metrics)],
-        warnings=_warnings(study, metrics[0]),
+        warnings=[*_warnings(study, metrics), *_reference_warnings(study, metrics[0])],
+        charts=[chart for metric in charted for chart in scatter_chart(ranking, metric)],
         tables=tables,
+        subsections=[*filter(None, [sentences_section(study, metrics)])],
         method=_method(metrics),
     )
 
 
+def _scope(metric: MetricFigures, sample: bool) -> MetricScores:
+    return metric.sample if sample else metric.test_set
+
+
+def _digits(scores: MetricScores) -> int:
+    values = [score.value for score in scores.by_system.values()]
+    return digits_to_tell_apart(values, metric_digits(values))
+
+
 def _leader(metric: MetricFigures) -> str:
-    scores = {name: round(score.value or 0, PLACES) for name, score in metric.test_set.items()}
-    best = max(scores.values())
+    by_system = metric.test_set.by_system
+    scores = {name: round(each.value, PLACES) for name, each in by_system.items() if each.value is not None}
+    best = (min if metric.lower_is_better else max)(scores.values())
     leaders = listed(name for name, score in scores.items() if score == best)
-    highest = "The highest " if len(scores) > 1 else ""
-    return f"{highest}{metric.title} on the whole test set is {best:.2f} ({leaders})."
+    start = "The best " if len(scores) > 1 else ""
+    return f"{start}{metric.title} on the test set is {best:.{_digits(metric.test_set)}f} ({leaders})."
 
 
 def _concord(metrics: Sequence[MetricFigures]) -> list[str]:
     findings = []
     for metric in metrics:
-        correlation = metric.correlation
+        correlation, kendall = metric.correlation, metric.correlation.kendall
         if correlation.pairwise_accuracy is None:
             continue
         pairs = correlation.systems * (correlation.systems - 1) // 2
-        same = round(correlation.pairwise_accuracy * pairs)
-        finding = f"{metric.title} orders {same:,} of {plural(pairs, 'pair')} of systems as people do"
-        kendall = correlation.kendall
+        finding = f"{metric.title} orders {pairs - len(metric.discords):,} of {plural(pairs, 'pair')} of systems as people do"
         if kendall.value is None or kendall.p_value is None:
-            findings.append(f"{finding}. {kendall.reason}")
+            finding += f". {kendall.reason}"
         else:
-            findings.append(f"{finding} (Kendall's tau {kendall.value:.2f}, {format_p(kendall.p_value)}).")
+            finding += f" (Kendall's tau {kendall.value:.2f}, {format_p(kendall.p_value)})."
+        if metric.discords:
+            clear = sum((each.pair.p_value or 1) < SIGNIFICANCE for each in metric.discords)
+            finding += f" Where it differs, people's preference is significant for {plural(clear, 'pair')}."
+        findings.append(finding)
     return findings or ["Comparing a metric with people needs at least two judged systems."]
 
 
-def _warnings(study: Study, metric: MetricFigures) -> list[str]:
-    warnings, segments = [], study.corpus.segments
-    if 3 <= metric.correlation.systems <= EXACT_UP_TO:
+def _warnings(study: Study, metrics: Sequence[MetricFigures]) -> list[str]:
+    warnings, systems = [], max(metric.correlation.systems for metric in metrics)
+    if 3 <= systems <= EXACT_UP_TO:
         warnings.append(
-            f"A correlation over {metric.correlation.systems} systems is weak evidence: "
-            "one system can change it greatly."
-            + (" With so few, no rank correlation is significant." * (metric.correlation.systems < 5))
+            f"A correlation over {systems} systems is weak evidence: one system can change it greatly."
+            + " With so few, no rank correlation can be significant." * (systems < 5)
         )
+    if study.is_suite and systems > 1:
+        warnings.append("A suite's total is descriptive, and so is any comparison of a metric with it.")
+    segments = len(study.corpus.segments)
+    for metric in (each for each in metrics if each.signature is None):
+        if not metric.even:
+            warnings.append(
+                f"{metric.title} does not score the same segments for every system. Each system's figure is "
+                "the mean over its own, and each pair is tested on those that the two share."
+            )
+        elif metric.segments < segments:
+            warnings.append(f"{metric.title} scores {metric.segments:,} of the {segments:,} segments.")
+    return warnings
+
+
+def _reference_warnings(study: Study, metric: MetricFigures) -> list[str]:
+    if metric.signature is None:
+        return []
+    warnings, segments = [], study.corpus.segments
     if absent := len(segments) - metric.segments:
         warnings.append(f"Left out of the metrics, for want of a reference: {plural(absent, 'segment')}.")
-    if blank := sum(
-        bool(s.references and s.source.strip()) and not "".join(s.references).strip() for s in segments
-    ):
+    referenced = (each for each in segments if each.references and each.source.strip())
+    if blank := sum(not "".join(each.references).strip() for each in referenced):
         warnings.append(
             f"The reference is empty for {plural(blank, 'segment')}. As in sacrebleu, nothing can match "
             "there, which lowers BLEU."
         )
     if primary_language(study.settings.target_language) in _WITHOUT_SPACES:
-        warnings.append(
-            "BLEU splits words at spaces, which the target language does not write. Rely on chrF."
-        )
-    if study.is_suite and metric.correlation.pairwise_accuracy is not None:
-        warnings.append("A suite's total is descriptive, and so is any comparison of a metric with it.")
+        warnings.append("BLEU splits words at spaces, which the target language does not write. Rely on chrF.")
     return warnings
 
 
-def _scores_table(ranking: Ranking, metrics: Sequence[MetricFigures], *, sample: bool) -> Table:
-    scores = [metric.sample if sample else metric.test_set for metric in metrics]
+def _scores_table(ranking: Ranking, metrics: Sequence[MetricFigures], sample: bool) -> Table:
+    scopes = [_scope(metric, sample) for metric in metrics]
     columns = [
-        Column(metric.title, digits_to_tell_apart(score.value for score in by_system.values()))
-        for metric, by_system in zip(metrics, scores, strict=True)
+        Column(metric.title + " (lower is better)" * metric.lower_is_better, _digits(scores))
+        for metric, scores in zip(metrics, scopes, strict=True)
     ]
     return Table(
         "metrics-sample" if sample else "metrics",
         f"Metrics on the {'judged sample' if sample else 'whole test set'}, with 95% intervals",
         [Column("System"), *columns],
-        [(system.name, *(by_system[system.name] for by_system in scores)) for system in ranking.systems],
+        [(system.name, *(scores.by_system[system.name] for scores in scopes)) for system in ranking.systems],
     )
 
 
 def _correlation_table(metrics: Sequence[MetricFigures]) -> Table:
     columns = [Column("Metric")]
     for name in ("Pearson", "Spearman", "Kendall"):
-        columns += [Column(name, 3), Column(f"p ({name[0]})", 3, p_value=True)]
+        columns += [Column(name, 3), Column(f"{name} p", 3, p_value=True)]
     rows = []
     for metric in metrics:
-        c = metric.correlation
-        figures = [
-            figure for each in (c.pearson, c.spearman, c.kendall) for figure in (each.value, each.p_value)
-        ]
-        rows.append((metric.title, *figures, c.pairwise_accuracy))
+        found = metric.correlation
+        figures = [x for each in (found.pearson, found.spearman, found.kendall) for x in (each.value, each.p_value)]
+        rows.append((metric.title, *figures, found.pairwise_accuracy))
     caption = "Correlation with the human score over systems, on the judged sample"
     return Table("correlation", caption, [*columns, Column("Pairwise accuracy", 3)], rows)
 
 
-def _pairs_table(ranking: Ranking, metrics: Sequence[MetricFigures]) -> Table:
+def _discords_table(metrics: Sequence[MetricFigures]) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            *(metric.title, each.pair.a, each.pair.b, each.human_difference, each.pair.p_value),
+            *(each.metric_difference, metric.sample.p_values[each.pair.a, each.pair.b]),
+        ]
+        for metric in metrics
+        for each in metric.discords
+    ]
+    digits = max(_digits(metric.sample) for metric in metrics)
+    columns = [*map(Column, ("Metric", "A", "B", "People A − B")), Column("People p", 4, p_value=True)]
+    columns += [Column("Metric A − B", digits), Column("Metric p", 4, p_value=True)]
+    caption = "Pairs that a metric and people order differently, on the judged sample (p with Holm's correction)"
+    return Table("discords", caption, columns, rows, detail=len(rows) > 20)
+
+
+def _pairs_table(ranking: Ranking, metrics: Sequence[MetricFigures], sample: bool) -> Table:
     titles = ["People", *(metric.title for metric in metrics)]
+    scopes = [_scope(metric, sample) for metric in metrics]
     return Table(
-        "metric-pairs",
-        "p-values for each pair of systems, with Holm's correction; metrics on the whole test set",
+        "metric-pairs-sample" if sample else "metric-pairs",
+        "p-values for each pair of systems, with Holm's correction; "
+        f"metrics on the {'judged sample' if sample else 'whole test set'}",
         [Column("A"), Column("B"), *(Column(title, 4, p_value=True) for title in titles)],
-        [(p.a, p.b, p.p_value, *(metric.p_values[p.a, p.b] for metric in metrics)) for p in ranking.pairs],
+        [(p.a, p.b, p.p_value, *(scores.p_values[p.a, p.b] for scores in scopes)) for p in ranking.pairs],
         detail=True,
     )
 
 
 def _method(metrics: Sequence[MetricFigures]) -> str:
-    signatures = "; ".join(f"{metric.title}: {metric.signature}" for metric in metrics)
-    return (
-        f"Metrics were computed with sacrebleu ({signatures}), with percentile intervals from "
-        f"{BOOTSTRAP_ROUNDS:,} resamples of segments, and paired permutation tests with Holm's correction. "
-        "Correlations use each system's judged segments; Kendall's is tau-b, and their p-values come from "
-        f"permuting the systems (exact up to {EXACT_UP_TO})."
+    sentences = []
+    if signatures := [f"{metric.title}: {metric.signature}" for metric in metrics if metric.signature]:
+        sentences.append(f"Metrics were computed with sacrebleu ({'; '.join(signatures)}).")
+    if loaded := [metric.title for metric in metrics if metric.signature is None]:
+        sentences.append(f"Scores of {listed(loaded, 30)} were computed elsewhere, and averaged over segments.")
+    sentences.append(
+        f"Metrics have percentile intervals from {BOOTSTRAP_ROUNDS:,} resamples of segments, and paired "
+        "permutation tests with Holm's correction."
     )
+    if any(metric.correlation.systems > 2 for metric in metrics):
+        sentences.append(
+            "Correlations with the human score use each system's judged segments; Kendall's is tau-b, and their "
+            f"p-values come from permuting the systems (exact up to {EXACT_UP_TO})."
+        )
+    if turned := [metric.title for metric in metrics if metric.lower_is_better]:
+        sentences.append(f"For correlations the sign of {listed(turned, 30)} was reversed.")
+    return " ".join(sentences)

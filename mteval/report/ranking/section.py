@@ -4,6 +4,7 @@ from mteval.errors import listed, plural
 from mteval.report.cells import digits_to_tell_apart, format_estimate
 from mteval.report.consensus import describe_method
 from mteval.report.document import Cell, Column, Section, Table
+from mteval.report.ranking.charts import categories_chart, ranking_chart
 from mteval.report.ranking.figures import Ranking, SystemScore
 from mteval.report.study import Study
 from mteval.stats.paired import SIGNIFICANCE, permutation_rounds
@@ -17,15 +18,18 @@ def ranking_section(study: Study, ranking: Ranking) -> Section:
         return Section("ranking", title, ["No system has a score until its translations are judged."])
     digits = digits_to_tell_apart(system.score.value for system in ranking.systems)
     tables = [_scores_table(ranking, digits)]
+    charts = [ranking_chart(ranking)] if ranking.ranked else []
     if len(ranking.systems[0].categories) > 1:
         tables += _category_tables(study, ranking)
-    if ranking.pairs:
+        charts.append(categories_chart(ranking))
+    if ranking.pairs and not study.is_suite:
         tables.append(_pairs_table(ranking, digits))
     return Section(
         "ranking",
         title,
         findings=_findings(study, ranking, digits),
         warnings=_warnings(ranking),
+        charts=charts,
         tables=tables,
         method=_method(study, ranking),
     )
@@ -138,7 +142,7 @@ def _method(study: Study, ranking: Ranking) -> str:
         "system's score the mean over its judged segments, with a Wilson interval at the effective "
         "sample size."
     )
-    if ranking.pairs:
+    if ranking.pairs and not study.is_suite:
         method += (
             " Systems were compared by two-sided paired permutation tests over segments (up to "
             f"{permutation_rounds(len(ranking.pairs)):,} rounds), with Holm's correction, at {SIGNIFICANCE}."

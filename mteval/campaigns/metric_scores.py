@@ -1,0 +1,193 @@
+"""Scores of any metric, such as COMET, that were computed elsewhere."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import Connection, delete, func, insert, select
+
+from mteval.campaigns.catalog import Campaign, find_campaign
+from mteval.campaigns.votes import Floats, Ints
+from mteval.errors import InputError, Problems, listed, plural, suggest
+from mteval.formats.cells import parse_number
+from mteval.formats.options import PLAIN, TableOptions
+from mteval.formats.tables import Table, header_key, read_table
+from mteval.formats.text import InputFile
+from mteval.protocols.model import RESERVED_COLUMNS
+from mteval.store import tables as t
+from mteval.store.bulk import insert_many
+from mteval.store.database import Database
+from mteval.store.tables.metrics import metric, metric_score
+
+MAX_METRICS = 30
+#: Names under which the report has figures of its own.
+_TAKEN = ("bleu", "chrf", "ter")
+_NO_SCORE = ("", "nan", "none", "null", "na", "n/a")
+
+
+@dataclass(frozen=True)
+class LoadedMetric:
+    name: str
+    lower_is_better: bool
+    #: (segments of the test set, systems), NaN where there is none.
+    scores: Floats
+
+
+@dataclass(frozen=True)
+class ImportedMetrics:
+    names: tuple[str, ...]
+    scores: int
+    warnings: tuple[str, ...]
+
+    def summary(self) -> str:
+        return f"Stored {plural(self.scores, 'score')} of {listed(self.names)}."
+
+
+def import_metric(
+    database: Database,
+    campaign_name: str,
+    file: InputFile,
+    options: TableOptions = PLAIN,
+    *,
+    lower_is_better: bool = False,
+) -> ImportedMetrics:
+    """Store ``segment,system`` and a column for each metric. A system's earlier scores are replaced."""
+    table, problems = read_table(file, ("segment", "system"), options), Problems()
+    table.require(problems, ("segment", "system"))
+    columns = {key: _numbers(table, key, problems) for key in _metric_columns(table)}
+    problems.check()
+    with database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        segments, systems = _axes(connection, campaign)
+        segment, system = _ids(table, "segment", segments, problems), _ids(table, "system", systems, problems)
+        problems.check()
+        once = _first_rows(table, segment, system, columns)
+        warnings, stored = [], 0
+        for key, values in columns.items():
+            kept = once & ~np.isnan(values)
+            metric_id = _metric_id(connection, campaign, table.titles[key], lower_is_better)
+            held = _replace(connection, metric_id, system[kept], segment[kept], values[kept])
+            stored += int(kept.sum())
+            if held < len(segments) * len(systems):
+                warnings.append(
+                    f"{table.titles[key]} has scores for {held:,} of the "
+                    f"{plural(len(segments) * len(systems), 'translation')}. Its figures rest on those."
+                )
+    return ImportedMetrics(tuple(table.titles[key] for key in columns), stored, tuple(warnings))
+
+
+def remove_metric(database: Database, campaign_name: str, name: str) -> None:
+    with database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        rows = connection.execute(select(metric).where(metric.c.campaign_id == campaign.id)).all()
+        found = next((row for row in rows if header_key(row.name) == header_key(name)), None)
+        if found is None:
+            raise InputError(f'There is no loaded metric "{name}". {suggest(name, (row.name for row in rows))}')
+        connection.execute(delete(metric_score).where(metric_score.c.metric_id == found.id))
+        connection.execute(delete(metric).where(metric.c.id == found.id))
+
+
+def load_metrics(connection: Connection, campaign: Campaign) -> tuple[LoadedMetric, ...]:
+    rows = connection.execute(select(metric).where(metric.c.campaign_id == campaign.id).order_by(metric.c.id)).all()
+    if not rows:
+        return ()
+    segments, systems = (pd.Index(list(ids.values())) for ids in _axes(connection, campaign))
+    loaded, c = [], metric_score.c
+    for row in rows:
+        query = select(c.segment_id, c.system_id, c.value).where(c.metric_id == row.id)
+        stored = np.fromiter(map(tuple, connection.execute(query)), dtype="i8, i8, f8")
+        segment, system = segments.get_indexer(pd.Index(stored["f0"])), systems.get_indexer(pd.Index(stored["f1"]))
+        scores, current = np.full((len(segments), len(systems)), np.nan), segment >= 0
+        scores[segment[current], system[current]] = stored["f2"][current]
+        loaded.append(LoadedMetric(row.name, row.lower_is_better, scores))
+    return tuple(each for each in loaded if not np.isnan(each.scores).all())
+
+
+def _axes(connection: Connection, campaign: Campaign) -> tuple[dict[str, int], dict[str, int]]:
+    """The ids of the test set's segments and of the systems, in the corpus's order."""
+    segment, system = t.segment.c, t.system.c
+    in_test_set = (segment.campaign_id == campaign.id, segment.position.is_not(None))
+    segments = select(segment.key, segment.id).where(*in_test_set).order_by(segment.position)
+    systems = select(system.name, system.id).where(system.campaign_id == campaign.id).order_by(system.id)
+    return (
+        {row.key: row.id for row in connection.execute(segments)},
+        {row.name: row.id for row in connection.execute(systems)},
+    )
+
+
+def _metric_columns(table: Table) -> list[str]:
+    keys = [key for key in table.titles if key not in RESERVED_COLUMNS]
+    if not keys:
+        raise InputError(f"{table.file.name} needs a column of scores, headed by the metric's name: COMET, say.")
+    for key in keys:
+        title = table.titles[key]
+        if key in _TAKEN or not re.fullmatch(r"[^\x00-\x1f\x7f-\x9f]{1,64}", title):
+            raise InputError(
+                f"{table.file.name}: {title[:70]!r} cannot be a metric's name. Rename the column, in up to 64 "
+                "characters; mteval computes BLEU, chrF and TER itself."
+            )
+        if all(cell.casefold() in _NO_SCORE for cell in table.values(key)):
+            raise InputError(f'{table.file.name}: the column "{title}" has no scores. Fill it in or remove it.')
+    return keys
+
+
+def _numbers(table: Table, key: str, problems: Problems) -> Floats:
+    cells = table.values(key)
+    numbers = np.array([*map(parse_number, cells)], dtype=float)
+    bad = [cells[at] for at in np.flatnonzero(~(np.abs(numbers) < 1e12)) if cells[at].casefold() not in _NO_SCORE]
+    title = table.titles[key]
+    table.reject(problems, key, bad, lambda cell: f'"{title}" is "{cell[:40]}", but must be a number below 1e12.')
+    return numbers[table.codes(key)]
+
+
+def _ids(table: Table, column: str, known: dict[str, int], problems: Problems) -> Ints:
+    cells = table.values(column)
+    folded = {header_key(name): number for name, number in known.items()}
+    loose = folded if len(folded) == len(known) else {}
+    ids = [known.get(cell) or loose.get(header_key(cell).removesuffix(".0"), -1) for cell in cells]
+
+    def unknown(cell: str) -> str:
+        numbering = "A segment's id is its line number from 1, or its id in a suite."
+        return f'there is no {column} "{cell[:40]}". {suggest(cell, known) if column == "system" else numbering}'
+
+    table.reject(problems, column, [cell for cell, number in zip(cells, ids, strict=True) if number < 0], unknown)
+    return np.array(ids, dtype=np.int64)[table.codes(column)]
+
+
+def _first_rows(table: Table, segment: Ints, system: Ints, columns: dict[str, Floats]) -> np.ndarray:
+    """Which rows are the first for their translation. A later one must repeat its scores."""
+    frame = pd.DataFrame({"segment": segment, "system": system, **columns}, index=table.lines)
+    again = frame.duplicated(["segment", "system"])
+    differing, problems = frame.index[again & ~frame.duplicated()], Problems()
+    message = "an earlier row gives this segment and system another score. Keep one."
+    problems.extend((f"{table.file.where(line)}: {message}" for line in differing), len(differing))
+    problems.check()
+    return ~again.to_numpy()
+
+
+def _metric_id(connection: Connection, campaign: Campaign, name: str, lower_is_better: bool) -> int:
+    rows = connection.execute(select(metric).where(metric.c.campaign_id == campaign.id)).all()
+    if found := next((row for row in rows if header_key(row.name) == header_key(name)), None):
+        if found.lower_is_better != lower_is_better:
+            raise InputError(
+                f"{found.name} was loaded {'with' if found.lower_is_better else 'without'} --lower-is-better. "
+                "Do the same now, or first take it out with `mteval remove-metric`."
+            )
+        return int(found.id)
+    if len(rows) >= MAX_METRICS:
+        raise InputError(f"A campaign holds at most {MAX_METRICS} loaded metrics. Leave some columns out.")
+    added = insert(metric).values(campaign_id=campaign.id, name=name, lower_is_better=lower_is_better)
+    return int(connection.execute(added.returning(metric.c.id)).scalar_one())
+
+
+def _replace(connection: Connection, metric_id: int, system: Ints, segment: Ints, values: Floats) -> int:
+    """Returns how many scores the metric then has."""
+    own = metric_score.c.metric_id == metric_id
+    connection.execute(delete(metric_score).where(own, metric_score.c.system_id.in_(np.unique(system).tolist())))
+    rows = (
+        {"metric_id": metric_id, "system_id": system_id, "segment_id": segment_id, "value": value}
+        for system_id, segment_id, value in zip(system.tolist(), segment.tolist(), values.tolist(), strict=True)
+    )
+    insert_many(connection, metric_score, rows)
+    return connection.scalar(select(func.count()).select_from(metric_score).where(own)) or 0

@@ -1,0 +1,62 @@
+"""sacrebleu's statistics, kept in the database so that each output is counted once."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+from sqlalchemy import Connection, delete, exc, insert, select
+
+from mteval.campaigns.catalog import Campaign, find_campaign
+from mteval.campaigns.votes import Floats
+from mteval.errors import NotFoundError, UnavailableError
+from mteval.store import tables as t
+from mteval.store.database import Database
+from mteval.store.tables.metrics import metric_statistics
+
+
+@dataclass(frozen=True)
+class StatisticsCache:
+    #: Packed statistics by digest.
+    stored: dict[str, bytes] = field(default_factory=dict)
+    #: The digests of those computed since loading, by system and metric.
+    fresh: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    def get(self, digest: str, shape: tuple[int, int]) -> Floats | None:
+        try:
+            data = zlib.decompressobj().decompress(self.stored[digest], 8 * shape[0] * shape[1])
+            return np.frombuffer(data, "<f8").reshape(shape)
+        except (KeyError, ValueError, zlib.error):
+            return None
+
+    def put(self, system: str, metric: str, digest: str, statistics: Floats) -> None:
+        self.stored[digest] = zlib.compress(statistics.astype("<f8").tobytes(), 1)
+        self.fresh[system, metric] = digest
+
+
+def digest_of(*parts: str | Sequence[str] | Sequence[Sequence[str]]) -> str:
+    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()
+
+
+def load_cache(connection: Connection, campaign: Campaign) -> StatisticsCache:
+    rows = select(metric_statistics).join(t.system).where(t.system.c.campaign_id == campaign.id)
+    return StatisticsCache({row.digest: bytes(row.packed) for row in connection.execute(rows)})
+
+
+def save_cache(database: Database, campaign_name: str, cache: StatisticsCache) -> None:
+    """A database that is busy or read-only only costs the next report its head start."""
+    if not cache.fresh:
+        return
+    c = metric_statistics.c
+    with suppress(UnavailableError, NotFoundError, exc.DBAPIError), database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        systems = connection.execute(select(t.system).where(t.system.c.campaign_id == campaign.id))
+        ids = {row.name: row.id for row in systems}
+        for (system, metric), digest in cache.fresh.items():
+            if system in ids:
+                connection.execute(delete(metric_statistics).where(c.system_id == ids[system], c.metric == metric))
+                row = {"system_id": ids[system], "metric": metric, "digest": digest, "packed": cache.stored[digest]}
+                connection.execute(insert(metric_statistics), row)

@@ -1,0 +1,76 @@
+"""A metric against the human score, a point for each system."""
+
+from typing import Any
+
+from mteval.report.document import Chart
+from mteval.report.metrics.figures import MetricFigures
+from mteval.report.ranking.figures import Ranking
+
+_WIDTH, _HEIGHT = 480, 320
+#: The rough size of a label's letter, in pixels.
+_LETTER, _LINE = 6.8, 13
+#: Left, right, top and bottom.
+Box = tuple[float, float, float, float]
+
+
+def scatter_chart(ranking: Ranking, metric: MetricFigures) -> list[Chart]:
+    points = [
+        (system.name, x, system.score.value)
+        for system in ranking.systems
+        if system.comparable
+        and system.score.value is not None
+        and (x := metric.sample.by_system[system.name].value) is not None
+    ]
+    if len(points) < 2:
+        return []
+    (left, right), (bottom, top) = _domain([p[1] for p in points]), _domain([p[2] for p in points])
+    pixels = [((x - left) / (right - left) * _WIDTH, (top - y) / (top - bottom) * _HEIGHT) for _, x, y in points]
+    taken = [(x - 5, x + 5, y - 5, y + 5) for x, y in pixels]
+    rows = []
+    for (name, x, y), pixel in zip(points, pixels, strict=True):
+        taken.append(box := _free_box(pixel, len(name) * _LETTER, taken))
+        middle = {"label_x": (box[0] + box[1]) / 2, "label_y": (box[2] + box[3]) / 2}
+        rows.append({"system": name, "metric": x, "human": y, **middle})
+
+    def axis(field: str, title: str, *domain: float) -> dict[str, Any]:
+        scale = {"domain": domain, "nice": False, "zero": False}
+        return {"field": field, "type": "quantitative", "title": title, "scale": scale, "axis": {"tickCount": 6}}
+
+    spec = {
+        "width": _WIDTH,
+        "height": _HEIGHT,
+        "data": {"values": rows},
+        "layer": [
+            {
+                "mark": {"type": "circle", "size": 70, "opacity": 1},
+                "encoding": {
+                    "x": axis("metric", f"{metric.title} on the judged sample", left, right),
+                    "y": axis("human", "Human score", bottom, top),
+                },
+            },
+            {
+                "mark": {"type": "text", "x": {"expr": "datum.label_x"}, "y": {"expr": "datum.label_y"}},
+                "encoding": {"text": {"field": "system"}},
+            },
+        ],
+    }
+    return [Chart(f"{metric.id}-against-people", f"{metric.title} against the human score", spec)]
+
+
+def _domain(values: list[float]) -> tuple[float, float]:
+    margin = 0.15 * (max(values) - min(values)) or 1
+    return min(values) - margin, max(values) + margin
+
+
+def _free_box(point: tuple[float, float], width: float, taken: list[Box]) -> Box:
+    """The nearest place for a label that covers no point and no other label, and stays inside the chart."""
+    x, y = point
+    corners = [(x + 7, y - _LINE / 2), (x - 7 - width, y - _LINE / 2)]
+    for away in (6, 6 + _LINE):
+        corners += [(left, top) for left in (x - width / 2, x, x - width) for top in (y - away - _LINE, y + away)]
+
+    def clashes(box: Box) -> int:
+        overlaps = (box[0] < o[1] and o[0] < box[1] and box[2] < o[3] and o[2] < box[3] for o in taken)
+        return sum(overlaps) + (box[0] < 0 or box[1] > _WIDTH)
+
+    return min(((left, left + width, top, top + _LINE) for left, top in corners), key=clashes)

@@ -1,0 +1,87 @@
+"""A metric against people, translation by translation. One that systems share counts once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mteval.campaigns.votes import Floats, Ints
+from mteval.protocols.scoring import question_scores, sentence_scores
+from mteval.report.metrics.sources import MetricSource
+from mteval.report.study import Study
+from mteval.stats.correlation import ItemCorrelation, correlate_items
+from mteval.stats.ranks import PLACES
+
+EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Example:
+    segment: str
+    systems: tuple[str, ...]
+    source: str
+    references: tuple[str, ...]
+    translation: str
+    human_score: float
+    metric_score: float
+    #: The questions whose consensus lies below the middle of their range.
+    flaws: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SentenceFigures:
+    score: ItemCorrelation
+    categories: Mapping[str, ItemCorrelation]
+    #: Flawless translations that the metric likes least, and flawed ones that it likes most.
+    underrated: tuple[Example, ...]
+    overrated: tuple[Example, ...]
+
+
+def compare_sentences(study: Study, source: MetricSource) -> SentenceFigures:
+    votes, protocol, seed = study.votes, study.votes.protocol, study.settings.seed
+    metric = _item_scores(study, source)
+    human, by_question = sentence_scores(protocol, study.labels), question_scores(protocol, study.labels)
+    scored = {question.id: at for at, question in enumerate(protocol.questions) if question.bounds}
+    targets = np.column_stack([human, by_question[:, list(scored.values())]])
+    overall, *categories = correlate_items(source.sign * metric, targets, votes.item_segment, seed)
+    liking = np.round(source.sign * metric, PLACES)
+    flawless = np.flatnonzero((np.round(human, PLACES) == 100) & ~np.isnan(metric))
+    flawed = np.flatnonzero((by_question < 50).any(axis=1) & ~np.isnan(metric))
+
+    def examples(items: Ints) -> tuple[Example, ...]:
+        """One for each segment, so that a short line which all systems get alike does not fill the table."""
+        first = np.sort(np.unique(votes.item_segment[items], return_index=True)[1])[:EXAMPLES]
+        return tuple(_example(study, item, human[item], metric[item], by_question[item]) for item in items[first])
+
+    return SentenceFigures(
+        score=overall,
+        categories=dict(zip(scored, categories, strict=True)),
+        underrated=examples(flawless[np.argsort(liking[flawless], kind="stable")]),
+        overrated=examples(flawed[np.lexsort((human[flawed], -liking[flawed]))]),
+    )
+
+
+def _item_scores(study: Study, source: MetricSource) -> Floats:
+    """(items,): the mean over the systems that share the item, or NaN."""
+    item_of, items = study.votes.item_of, len(study.votes.item_ids)
+    known = source.known[study.positions] & (item_of >= 0)
+    scores = source.sentence_score(source.statistics[study.positions][known])
+    counts = np.bincount(item_of[known], minlength=items)
+    return np.bincount(item_of[known], scores, minlength=items) / np.where(counts, counts, np.nan)
+
+
+def _example(study: Study, item: int, human: float, metric: float, by_question: Floats) -> Example:
+    votes = study.votes
+    at = votes.item_segment[item]
+    segment = study.corpus.segments[study.positions[at]]
+    systems = tuple(votes.systems[column] for column in np.flatnonzero(votes.item_of[at] == item))
+    return Example(
+        segment=segment.id,
+        systems=systems,
+        source=segment.source,
+        references=segment.references,
+        translation=study.corpus.outputs[systems[0]][study.positions[at]],
+        human_score=float(human),
+        metric_score=float(metric),
+        flaws=tuple(name for name, score in zip(votes.protocol.ids, by_question, strict=True) if score < 50),
+    )

@@ -1,0 +1,82 @@
+"""Where a metric and people part, sentence by sentence."""
+
+from collections.abc import Sequence
+
+from mteval.errors import listed, plural
+from mteval.report.cells import format_estimate, metric_digits
+from mteval.report.document import Cell, Column, Section, Table, Text
+from mteval.report.metrics.figures import MetricFigures
+from mteval.report.metrics.sentences import Example
+from mteval.report.study import Study
+
+
+def sentences_section(study: Study, metrics: Sequence[MetricFigures]) -> Section | None:
+    judged = [metric for metric in metrics if metric.sentences.score.items]
+    if not judged:
+        return None
+    tables = [_correlation_table(judged)]
+    for metric in judged:
+        low, high = ("highest", "lowest") if metric.lower_is_better else ("lowest", "highest")
+        for kind, caption, examples in (
+            ("underrated", f"Flawless translations with the {low} {metric.title}", metric.sentences.underrated),
+            ("overrated", f"Flawed translations with the {high} {metric.title}", metric.sentences.overrated),
+        ):
+            if examples:
+                columns, rows = _examples(study, metric, examples)
+                tables.append(Table(f"{metric.id}-{kind}", caption, columns, rows, metric is not judged[0]))
+    return Section(
+        "metric-sentences",
+        "Sentence by sentence",
+        findings=[*map(_finding, judged)],
+        tables=tables,
+        method=(
+            "Sentence-level correlations are over judged translations, one that systems share counted once, "
+            "with intervals from resampling segments. Sentence BLEU uses exponential smoothing and effective order."
+        ),
+    )
+
+
+def _finding(metric: MetricFigures) -> str:
+    found = metric.sentences.score
+    if found.pearson.value is None:
+        return f"{metric.title} has no correlation with the sentence score. {found.pearson.reason}"
+    return (
+        f"Over {plural(found.items, 'translation')}, {metric.title} correlates with the sentence score at "
+        f"Pearson {format_estimate(found.pearson, 2)}."
+    )
+
+
+def _correlation_table(metrics: Sequence[MetricFigures]) -> Table:
+    columns = [Column("Against")]
+    for metric in metrics:
+        columns += [Column(f"{metric.title} Pearson", 3), Column(f"{metric.title} Kendall", 3)]
+    by_target = {"sentence score": [metric.sentences.score for metric in metrics]}
+    if len(questions := metrics[0].sentences.categories) > 1:
+        by_target |= {name: [metric.sentences.categories[name] for metric in metrics] for name in questions}
+    rows: list[list[Cell]] = []
+    for name, found in by_target.items():
+        rows.append([name])
+        for each in found:
+            rows[-1] += [each.pearson, each.kendall]
+    return Table("sentence-correlation", "Correlation over translations, with 95% intervals", columns, rows)
+
+
+def _examples(
+    study: Study, metric: MetricFigures, examples: Sequence[Example]
+) -> tuple[list[Column], list[list[Cell]]]:
+    source, target = study.settings.source_language, study.settings.target_language
+    digits = metric_digits(example.metric_score for example in examples)
+    columns = [*map(Column, ("Item", "Source", "Reference", "Translation")), Column(metric.title, digits)]
+    columns += [Column("Flaws")] * bool(examples[0].flaws)
+    rows: list[list[Cell]] = [
+        [
+            f"{example.segment}: {listed(example.systems, 2)}",
+            Text(example.source, source),
+            Text(example.references[0], target) if example.references else None,
+            Text(example.translation, target),
+            example.metric_score,
+            ", ".join(example.flaws),
+        ]
+        for example in examples
+    ]
+    return columns, [row[: len(columns)] for row in rows]

@@ -1,0 +1,78 @@
+"""Every metric in one form, whether sacrebleu computes it or a table supplied it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mteval.campaigns.metric_scores import LoadedMetric
+from mteval.campaigns.votes import Floats, Mask
+from mteval.formats.records import Corpus
+from mteval.report.metrics.cache import StatisticsCache, digest_of
+from mteval.report.progress import Progress, silent
+from mteval.report.study import Study
+from mteval.stats import metrics
+from mteval.stats.paired import CorpusScore
+
+
+@dataclass(frozen=True)
+class MetricSource:
+    id: str
+    title: str
+    #: None for a loaded metric.
+    signature: str | None
+    lower_is_better: bool
+    #: (segments of the test set, systems, k), zero where not ``known``.
+    statistics: Floats
+    known: Mask
+    score: CorpusScore
+    sentence_score: CorpusScore
+
+    @property
+    def sign(self) -> int:
+        """Multiplied by this, a higher score is the better one."""
+        return -1 if self.lower_is_better else 1
+
+
+def metric_sources(study: Study, *, ter: bool = False, progress: Progress = silent) -> Iterator[MetricSource]:
+    if any(text.strip() for segment in study.corpus.segments for text in segment.references):
+        language = study.settings.target_language
+        for metric in (metrics.bleu(language), metrics.chrf(), *([metrics.ter(language)] if ter else [])):
+            yield text_source(metric, study.corpus, study.cache, progress)
+    yield from map(_loaded_source, study.loaded_metrics)
+
+
+def text_source(
+    metric: metrics.TextMetric, corpus: Corpus, cache: StatisticsCache, progress: Progress = silent
+) -> MetricSource:
+    references = [segment.references for segment in corpus.segments]
+    signature = metric.signature([texts for texts in references if texts])
+    against = digest_of(metric.id, signature, references)
+    statistics = np.zeros((len(references), len(corpus.outputs), metric.width))
+    missing = {}
+    for column, (system, lines) in enumerate(corpus.outputs.items()):
+        digest = digest_of(against, lines)
+        if (stored := cache.get(digest, (len(references), metric.width))) is None:
+            missing[column] = (system, digest, lines)
+        else:
+            statistics[:, column] = stored
+    for at, texts in enumerate(references if missing else ()):
+        progress(metric.title, at, len(references))
+        if texts:
+            statistics[at, list(missing)] = metric.statistics([each[2][at] for each in missing.values()], texts)
+    for column, (system, digest, _) in missing.items():
+        cache.put(system, metric.id, digest, statistics[:, column])
+    known = np.broadcast_to(np.array([*map(bool, references)])[:, None], statistics.shape[:2])
+    return MetricSource(
+        metric.id, metric.title, signature, metric.lower_is_better, statistics, known, metric.score, metric.sentence_score
+    )
+
+
+def _loaded_source(metric: LoadedMetric) -> MetricSource:
+    known = ~np.isnan(metric.scores)
+    statistics = np.stack([np.nan_to_num(metric.scores), known], axis=-1)
+    return MetricSource(metric.name.lower(), metric.name, None, metric.lower_is_better, statistics, known, _mean, _mean)
+
+
+def _mean(sums: Floats) -> Floats:
+    return sums[..., 0] / np.maximum(sums[..., 1], 1)

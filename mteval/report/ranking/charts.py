@@ -1,0 +1,55 @@
+"""The ranking with its intervals, and systems by categories."""
+
+from mteval.report.document import Chart
+from mteval.report.ranking.figures import Ranking
+
+_SYSTEM = {"field": "system", "type": "nominal", "sort": None, "title": None}
+
+
+def ranking_chart(ranking: Ranking) -> Chart:
+    rows = [
+        {"system": system.name + " (no rank)" * (system.rank is None), **system.score.to_json()}
+        for system in ranking.systems
+        if system.segments
+    ]
+    x = {"type": "quantitative", "title": "Human score", "scale": {"zero": False}, "axis": {"tickCount": 8}}
+    spec = {
+        "width": 480,
+        "height": {"step": 26},
+        "data": {"values": rows},
+        "encoding": {"y": _SYSTEM},
+        "layer": [
+            {"mark": {"type": "circle", "size": 70, "opacity": 1}, "encoding": {"x": {"field": "value", **x}}},
+            {
+                "mark": {"type": "rule", "strokeWidth": 2},
+                "encoding": {"x": {"field": "low", **x}, "x2": {"field": "high"}},
+            },
+        ],
+    }
+    return Chart("ranking", "System scores with their 95% intervals", spec)
+
+
+def categories_chart(ranking: Ranking) -> Chart:
+    rows = [
+        {"system": system.name, "category": name, "score": score.value}
+        for system in ranking.systems
+        for name, score in system.categories.items()
+        if score.value is not None
+    ]
+    # The tints stay light enough for dark figures, so the chart also reads in greyscale.
+    tint = {"domain": [0, 100], "range": ["#5f86ea", "#f7f9ff"], "interpolate": "rgb"}
+    top = {"orient": "top", "labelAngle": -35}
+    spec = {
+        "width": {"step": 52},
+        "height": {"step": 26},
+        "data": {"values": rows},
+        "encoding": {"y": _SYSTEM, "x": {**_SYSTEM, "field": "category", "axis": top}},
+        "layer": [
+            {
+                "mark": {"type": "rect", "stroke": "white"},
+                "encoding": {"color": {"field": "score", "type": "quantitative", "scale": tint, "legend": None}},
+            },
+            {"mark": "text", "encoding": {"text": {"field": "score", "type": "quantitative", "format": ".1f"}}},
+        ],
+    }
+    return Chart("systems-by-categories", "Systems by categories: the darker, the lower the score", spec)

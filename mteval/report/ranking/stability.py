@@ -1,0 +1,156 @@
+"""Whether the ranking survives dropping any one annotator."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mteval.campaigns.consensus import Consensus, decide
+from mteval.campaigns.votes import Floats, Ints, Votes
+from mteval.errors import listed, plural
+from mteval.protocols.scoring import sentence_scores
+from mteval.report.document import Cell, Column, Part, Section, Table
+from mteval.report.progress import Progress, silent
+from mteval.report.ranking.figures import Pair, Ranking
+from mteval.report.study import Study
+from mteval.stats.ranks import PLACES, ranks
+
+#: Dawid-Skene must be fitted afresh for each annotator. With more of them than this, majority stands in.
+MOST_REFITS = 20
+
+
+@dataclass(frozen=True)
+class Without:
+    annotator: str
+    #: By ranked system. One that nobody else judged is left out.
+    scores: Mapping[str, float]
+    ranks: Mapping[str, int]
+    #: Pairs that change places.
+    reversed: tuple[Pair, ...]
+
+
+@dataclass(frozen=True)
+class Stability:
+    method: str
+    without: tuple[Without, ...]
+
+
+def measure_stability(study: Study, ranking: Ranking, progress: Progress = silent) -> Stability | None:
+    """None where there is no ranking, or only one annotator. Rulings stay as they are."""
+    votes = study.votes
+    people = np.unique(votes.annotator[~votes.automatic])
+    if len(ranking.ranked) < 2 or len(people) < 2:
+        return None
+    consensus = study.consensus
+    if consensus.method != "majority" and len(people) > MOST_REFITS:
+        consensus = decide(votes, "majority", study.rulings)
+    scores = sentence_scores(votes.protocol, consensus.labels)
+    totals = _totals(votes, np.arange(len(scores)), scores)
+    before = _means(votes, ranking, totals)
+    without = []
+    for person, (items, labels) in zip(people, _labels_without(votes, consensus, people), strict=True):
+        progress("Dropping each annotator", len(without), len(people))
+        change = _totals(votes, items, sentence_scores(votes.protocol, labels)) - _totals(votes, items, scores[items])
+        after = _means(votes, ranking, totals + change)
+        swapped = tuple(
+            pair
+            for pair in ranking.pairs
+            if {pair.a, pair.b} <= after.keys() and (before[pair.a] - before[pair.b]) * (after[pair.a] - after[pair.b]) < 0
+        )
+        places = dict(zip(after, ranks(np.array(list(after.values()))).tolist(), strict=True))
+        without.append(Without(votes.annotators[person], after, places, swapped))
+    return Stability(consensus.method, tuple(without))
+
+
+def _labels_without(votes: Votes, consensus: Consensus, people: Ints) -> Iterator[tuple[Ints, Floats]]:
+    """For each person, the items whose consensus may change without them, and what it becomes."""
+    if consensus.method != "majority":
+        for person in people:
+            rest = votes.where(votes.annotator != person)
+            yield np.arange(len(votes.item_ids)), decide(rest, consensus.method, consensus.rulings).labels
+        return
+    # Only a person's own items are decided again, so the cost does not grow with the number of people.
+    starts = np.searchsorted(votes.item, np.arange(len(votes.item_ids) + 1))
+    by_person = np.argsort(votes.annotator, kind="stable")
+    own = np.split(votes.item[by_person], np.cumsum(np.bincount(votes.annotator)))
+    for person in people:
+        items = own[person]
+        sizes = starts[items + 1] - starts[items]
+        rows = np.repeat(starts[items + 1] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+        rest = votes.where(rows[votes.annotator[rows] != person])
+        local = np.searchsorted(items, rest.item).astype(np.int64)
+        labels = decide(replace(rest, item=local, item_ids=votes.item_ids[items])).labels
+        yield items, np.where(consensus.ruled[items], consensus.labels[items], labels)
+
+
+def _totals(votes: Votes, items: Ints, scores: Floats) -> Floats:
+    """(2, systems): the sum and the count of the ``scores`` of ``items``."""
+    holds = votes.item_of[votes.item_segment[items]] == items[:, None]
+    totals: Floats = np.stack([np.nan_to_num(scores), ~np.isnan(scores)]) @ holds
+    return totals
+
+
+def _means(votes: Votes, ranking: Ranking, totals: Floats) -> dict[str, float]:
+    sums = dict(zip(votes.systems, totals.T.tolist(), strict=True))
+    names = (system.name for system in ranking.ranked)
+    return {name: round(sums[name][0] / sums[name][1], PLACES) for name in names if sums[name][1]}
+
+
+def stability_part(study: Study, ranking: Ranking, stability: Stability | None) -> Part:
+    if stability is None:
+        return Part(None, {"stability": None})
+    names = [system.name for system in ranking.ranked]
+    rows: list[list[Cell]] = [[each.annotator, *map(each.ranks.get, names)] for each in stability.without]
+    columns = [Column("Without"), *map(Column, names)]
+    warnings = []
+    if needed := [each.annotator for each in stability.without if len(each.ranks) < len(names)]:
+        warnings.append(f"Without {listed(needed)}, some system has no judgments at all.")
+    if stability.method != study.consensus.method:
+        warnings.append(f"With more than {MOST_REFITS} annotators, this check uses majority, not Dawid-Skene.")
+    section = Section(
+        "stability",
+        "Does the ranking rest on one annotator?",
+        findings=_findings(ranking, stability),
+        warnings=warnings,
+        tables=[Table("stability", "Ranks without each annotator", columns, rows, detail=len(rows) > 12)],
+        method="To check the ranking's stability, the consensus was drawn again without each annotator in turn.",
+    )
+    return Part(section, {"stability": _json(ranking, stability)})
+
+
+def _changes_leader(ranking: Ranking, without: Without) -> bool:
+    return not any(without.ranks.get(system.name) == 1 for system in ranking.ranked if system.rank == 1)
+
+
+def _survives(ranking: Ranking, without: Without) -> bool:
+    return not without.reversed and len(without.ranks) == len(ranking.ranked)
+
+
+def _findings(ranking: Ranking, stability: Stability) -> list[str]:
+    people = plural(len(stability.without), "annotator")
+    changing = [each.annotator for each in stability.without if not _survives(ranking, each)]
+    if not changing:
+        return [f"The ranking survives dropping any one of the {people}: no two systems change places."]
+    leading = [each.annotator for each in stability.without if _changes_leader(ranking, each)]
+    undone = dict.fromkeys(f"{p.a} and {p.b}" for each in stability.without for p in each.reversed if p.winner)
+    return [
+        f"The order changes without any one of {len(changing):,} of the {people}: {listed(changing)}.",
+        f"First place changes without {listed(leading)}." if leading else "First place never changes.",
+        f"Significant differences that are reversed: {listed(undone)}." if undone else "No significant difference is reversed.",
+    ]
+
+
+def _json(ranking: Ranking, stability: Stability) -> dict[str, Any]:
+    return {
+        "survives": all(_survives(ranking, each) for each in stability.without),
+        "first_place_survives": not any(_changes_leader(ranking, each) for each in stability.without),
+        "without": {
+            each.annotator: {
+                "scores": each.scores,
+                "ranks": each.ranks,
+                "reversed": [[pair.a, pair.b] for pair in each.reversed],
+            }
+            for each in stability.without
+        },
+    }
