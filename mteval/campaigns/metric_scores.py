@@ -11,7 +11,6 @@ from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.votes import Floats, Ints
 from mteval.errors import InputError, Problems, listed, plural, suggest
 from mteval.formats.cells import parse_number
-from mteval.formats.options import PLAIN, TableOptions
 from mteval.formats.tables import Table, header_key, read_table
 from mteval.formats.text import InputFile
 from mteval.protocols.model import RESERVED_COLUMNS
@@ -48,12 +47,11 @@ def import_metric(
     database: Database,
     campaign_name: str,
     file: InputFile,
-    options: TableOptions = PLAIN,
     *,
     lower_is_better: bool = False,
 ) -> ImportedMetrics:
     """Store ``segment,system`` and a column for each metric. A system's earlier scores are replaced."""
-    table, problems = read_table(file, ("segment", "system"), options), Problems()
+    table, problems = read_table(file, ("segment", "system")), Problems()
     table.require(problems, ("segment", "system"))
     columns = {key: _numbers(table, key, problems) for key in _metric_columns(table)}
     problems.check()

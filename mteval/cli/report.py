@@ -1,29 +1,39 @@
-import shutil
-import sys
+from typing import Literal
 
 import click
 
 from mteval.cli.options import current_database, database_option, json_option
-from mteval.cli.output import print_json, warn
+from mteval.cli.progress import showing_progress
+from mteval.cli.report_output import check_output, deliver, output_option
 
 
 @click.command("report")
 @click.argument("campaigns", metavar="CAMPAIGN...", nargs=-1, required=True)
 @json_option
+@output_option
 @click.option("--details", is_flag=True, help="Print the long tables too.")
+@click.option("--ter", is_flag=True, help="Compute TER too. The first time, that is slow.")
+@click.option(
+    "--consensus",
+    type=click.Choice(["majority", "dawid-skene"]),
+    help="Use this method instead of the campaign's.",
+)
 @database_option
-def command(campaigns: tuple[str, ...], as_json: bool, details: bool) -> None:
-    """Say how far annotators agree, which system wins, and whether BLEU concurs."""
+def command(
+    campaigns: tuple[str, ...],
+    as_json: bool,
+    output: str | None,
+    details: bool,
+    ter: bool,
+    consensus: Literal["majority", "dawid-skene"] | None,
+) -> None:
+    """Report agreement, the ranking, and BLEU against people."""
     database = current_database()
 
-    from mteval.report.assemble import report_campaigns, reports_json, reports_sections
-    from mteval.report.terminal import render_terminal
+    from mteval.report.assemble import report_campaigns
+    from mteval.report.output.downloads import Downloads
 
-    reports = report_campaigns(database, campaigns)
-    if as_json:
-        warn(warning for report in reports for warning in report.warnings)
-        print_json(reports_json(reports))
-        return
-    on_screen = sys.stdout.isatty()
-    width = shutil.get_terminal_size().columns if on_screen else None
-    click.echo(render_terminal(reports_sections(reports), details=details, width=width, colour=on_screen))
+    check_output(as_json, output)
+    with showing_progress() as progress:
+        reports = report_campaigns(database, campaigns, consensus, ter=ter, progress=progress)
+    deliver(Downloads.of(reports), as_json, output, details)

@@ -6,18 +6,26 @@ from functools import cached_property
 from typing import Any
 
 from mteval.campaigns.adjudication_settings import Method
-from mteval.report.agreement import Agreement, agreement_json, agreement_section, measure_agreement
+from mteval.report.agreement import Agreement, measure_agreement
+from mteval.report.agreement.campaign import agreement_part
+from mteval.report.agreement.protocols import protocols_part
+from mteval.report.consensus.section import consensus_part
+from mteval.report.diagnosis import diagnosis_part
 from mteval.report.document import Part, Section
+from mteval.report.labelling import label_simulated, of_campaign, with_file_names
+from mteval.report.methods import methods_paragraph, versions
+from mteval.report.metrics.cache import save_cache
 from mteval.report.metrics.figures import MetricFigures, measure_metrics
 from mteval.report.metrics.section import metrics_section
 from mteval.report.overview import Counts, count, overview_part
+from mteval.report.progress import Progress, silent
 from mteval.report.ranking.figures import Ranking, rank_systems
 from mteval.report.ranking.section import ranking_section
+from mteval.report.ranking.stability import measure_stability, stability_part
+from mteval.report.side_by_side import side_by_side
 from mteval.report.study import Study, load_study
 from mteval.report.systems_json import systems_json
 from mteval.store.database import Database
-
-_NOT_COMPARABLE = "BLEU and chrF are not comparable between test sets, and so not between language pairs."
 
 
 @dataclass(frozen=True)
@@ -27,71 +35,74 @@ class Report:
     agreement: Agreement
     ranking: Ranking
     metrics: tuple[MetricFigures, ...]
+    #: The topics, in reading order.
+    parts: tuple[Part, ...]
 
     @cached_property
-    def parts(self) -> list[Part]:
-        """The report's topics, in reading order."""
-        study = self.study
-        return [
-            overview_part(study, self.counts),
-            Part(agreement_section(self.agreement), agreement_json(self.agreement)),
-            Part(ranking_section(study, self.ranking), systems_json(self.ranking, self.metrics)),
-            Part(metrics_section(study, self.ranking, self.metrics)),
-        ]
+    def methods(self) -> str:
+        return methods_paragraph(self.study, self.counts, (part.section for part in self.parts if part.section))
 
     @cached_property
     def sections(self) -> list[Section]:
         sections = [part.section for part in self.parts if part.section]
+        sections.append(Section("methods", "Methods, for a paper", [self.methods]))
         return [*map(label_simulated, sections)] if self.counts.simulated_judgments else sections
 
     @property
     def warnings(self) -> list[str]:
-        return [text for section in self.sections for each in section.walk() for text in each.warnings]
+        return [*dict.fromkeys(text for top in self.sections for each in top.walk() for text in each.warnings)]
 
     def to_json(self) -> dict[str, Any]:
-        return {key: value for part in self.parts for key, value in part.json.items()} | {
-            "warnings": self.warnings
-        }
+        figures = {key: value for part in self.parts for key, value in part.json.items()}
+        return {**figures, "warnings": self.warnings, "methods": self.methods, "versions": versions()}
 
 
-def build_report(study: Study) -> Report:
+def build_report(study: Study, *, ter: bool = False, progress: Progress = silent) -> Report:
+    counts = count(study)
+    progress("Measuring agreement", 0, 1)
+    agreement = measure_agreement(study.votes, seed=study.settings.seed, with_excluded=study.with_excluded)
+    progress("Ranking the systems", 0, 1)
     ranking = rank_systems(study)
-    return Report(
-        study=study,
-        counts=count(study),
-        agreement=measure_agreement(study.votes, seed=study.settings.seed),
-        ranking=ranking,
-        metrics=measure_metrics(study, ranking),
-    )
+    metrics = measure_metrics(study, ranking, ter=ter, progress=progress)
+    parts = [
+        diagnosis_part(study, study.suite) if study.is_suite else Part(None),
+        agreement_part(study, agreement),
+        Part(ranking_section(study, ranking), systems_json(ranking, metrics)),
+        stability_part(study, ranking, measure_stability(study, ranking, progress)),
+        Part(metrics_section(study, ranking, metrics)),
+        consensus_part(study),
+    ]
+    return Report(study, counts, agreement, ranking, metrics, (overview_part(study, counts, parts), *parts))
 
 
-def report_campaigns(database: Database, names: Sequence[str], method: Method | None = None) -> list[Report]:
+def report_campaigns(
+    database: Database,
+    names: Sequence[str],
+    method: Method | None = None,
+    *,
+    ter: bool = False,
+    progress: Progress = silent,
+) -> list[Report]:
+    """``method`` overrides each campaign's method of consensus."""
     with database.read() as connection:
         studies = [load_study(connection, name, method) for name in names]
-    return [build_report(study) for study in studies]
+    reports = []
+    for study in studies:
+        reports.append(build_report(study, ter=ter, progress=progress))
+        save_cache(database, study.name, study.cache)
+    return reports
 
 
-def reports_json(reports: Sequence[Report]) -> dict[str, Any]:
-    return reports[0].to_json() if len(reports) == 1 else {"campaigns": [each.to_json() for each in reports]}
-
-
-def reports_sections(reports: Sequence[Report]) -> list[Section]:
-    sections = [section for report in reports for section in report.sections]
-    if sum(bool(report.metrics) for report in reports) > 1:
-        sections.append(Section("campaigns", "Across campaigns", warnings=[_NOT_COMPARABLE]))
-    return sections
-
-
-def label_simulated(section: Section) -> Section:
-    """Mark every title and caption, since a table or chart may be copied out alone."""
-
-    def label(title: str) -> str:
-        return title if "simulated annotators" in title else f"{title} (simulated annotators)"
-
-    return replace(
-        section,
-        title=label(section.title),
-        charts=[replace(chart, caption=label(chart.caption)) for chart in section.charts],
-        tables=[replace(table, caption=label(table.caption)) for table in section.tables],
-        subsections=[label_simulated(each) for each in section.subsections],
-    )
+def combine(reports: Sequence[Report]) -> tuple[list[Section], dict[str, Any]]:
+    """The sections and the JSON of a report on one campaign or several."""
+    if len(reports) == 1:
+        return with_file_names(reports[0].sections), reports[0].to_json()
+    across = side_by_side(reports)
+    simulated = any(report.counts.simulated_judgments for report in reports)
+    protocols = protocols_part([report.study for report in reports])
+    sections = [label_simulated(across) if simulated else across, *filter(None, [protocols.section])]
+    for number, report in enumerate(reports, 1):
+        overview, *rest = report.sections
+        sections.append(of_campaign(replace(overview, subsections=rest), report.study.name, number))
+    json = {"campaigns": [report.to_json() for report in reports], **protocols.json}
+    return with_file_names(sections), {**json, "warnings": list(across.warnings)}

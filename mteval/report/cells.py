@@ -1,12 +1,19 @@
 """Figures as text, the same in every renderer."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from mteval.report.document import Cell, Column, Link, Table, Text
 from mteval.stats.estimate import Estimate
 from mteval.stats.ranks import PLACES
 
 NOTHING = "–"
+#: Control characters would command a terminal or break a file, and direction overrides disguise text.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+def plain(text: str) -> str:
+    return _UNSAFE.sub(" ", text)
 
 
 def format_number(value: float, digits: int) -> str:
@@ -50,6 +57,16 @@ def numeric_columns(table: Table) -> list[bool]:
         not any(isinstance(row[at], str | Text | Link) for row in table.rows)
         for at in range(len(table.columns))
     ]
+
+
+def column_groups(needs: Sequence[int], width: int, gap: int) -> list[list[int]]:
+    """Split columns that need more than ``width`` into groups, each of which starts with the first."""
+    groups = [[0]]
+    for at in range(1, len(needs)):
+        if len(groups[-1]) > 1 and sum(needs[each] + gap for each in groups[-1]) + needs[at] > width:
+            groups.append([0])
+        groups[-1].append(at)
+    return groups
 
 
 def digits_to_tell_apart(values: Iterable[float | None], least: int = 2) -> int:

@@ -1,5 +1,6 @@
 """What was judged, by how many, and what is still missing."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from mteval.errors import plural
 from mteval.report.document import Part, Section
 from mteval.report.study import Study
+
+_MAIN_TOPICS = ("diagnosis", "agreement", "ranking", "metrics")
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,10 @@ def count(study: Study) -> Counts:
     )
 
 
-def overview_part(study: Study, counts: Counts) -> Part:
+def overview_part(study: Study, counts: Counts, topics: Sequence[Part]) -> Part:
+    """The counts, then the first finding of each main topic."""
+    main = (part.section for part in topics if part.section and part.section.id in _MAIN_TOPICS)
+    headlines = [section.findings[0] for section in main if section.findings and counts.judgments]
     settings, protocol = study.settings, study.votes.protocol
     summary = (
         f"{protocol.title or protocol.name}, {settings.source_language} to {settings.target_language}: "
@@ -45,7 +51,7 @@ def overview_part(study: Study, counts: Counts) -> Part:
         f"{plural(counts.judgments, 'judgment')} by {plural(counts.annotators, 'annotator')}."
     )
     return Part(
-        Section("overview", study.name, findings=[summary], warnings=_warnings(counts)),
+        Section("overview", study.name, findings=[summary, *headlines], warnings=_warnings(counts)),
         {
             "name": study.name,
             "protocol": protocol.name,

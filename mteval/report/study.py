@@ -4,18 +4,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from mteval.campaigns.adjudication_settings import Method
-from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.consensus import Consensus, decide
 from mteval.campaigns.corpus import load_corpus
 from mteval.campaigns.metric_scores import LoadedMetric, load_metrics
 from mteval.report.metrics.cache import StatisticsCache, load_cache
 from mteval.campaigns.rulings import NO_RULINGS, Rulings, load_rulings
 from mteval.campaigns.settings import Settings
+from mteval.campaigns.suites.records import SuiteRecords, load_suite_records
 from mteval.campaigns.votes import Floats, Ints, Votes, load_votes
 from mteval.formats.records import Corpus
+from mteval.store import tables as t
 from mteval.protocols.scoring import sentence_scores
 
 
@@ -26,6 +28,9 @@ class Study:
     votes: Votes
     corpus: Corpus
     rulings: Rulings = NO_RULINGS
+    #: The votes with the excluded judgments put back, if there are any.
+    with_excluded: Votes | None = None
+    suite: SuiteRecords = field(default_factory=SuiteRecords)
     loaded_metrics: tuple[LoadedMetric, ...] = ()
     cache: StatisticsCache = field(default_factory=StatisticsCache)
 
@@ -70,8 +75,15 @@ def load_study(connection: Connection, name: str, method: Method | None = None) 
         name=campaign.name,
         settings=campaign.settings.model_copy(update={"consensus": method or campaign.settings.consensus}),
         votes=load_votes(connection, campaign),
+        with_excluded=load_votes(connection, campaign, with_excluded=True) if _excludes(connection, campaign) else None,
+        suite=load_suite_records(connection, campaign),
         corpus=load_corpus(connection, campaign),
         rulings=load_rulings(connection, campaign),
         loaded_metrics=load_metrics(connection, campaign),
         cache=load_cache(connection, campaign),
     )
+
+
+def _excludes(connection: Connection, campaign: Campaign) -> bool:
+    excluded = select(t.judgment.c.id).join(t.item).where(t.item.c.campaign_id == campaign.id, t.judgment.c.standing == "excluded")
+    return connection.scalar(excluded.limit(1)) is not None

@@ -1,7 +1,6 @@
 """Sections as text for a terminal."""
 
 import io
-import re
 from collections.abc import Iterable, Iterator
 
 from rich import box
@@ -10,15 +9,13 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
-from mteval.report.cells import format_cell, numeric_columns
+from mteval.report.cells import column_groups, format_cell, numeric_columns, plain
 from mteval.report.document import Section, Table
 
 DEFAULT_WIDTH = 110
 _GAP = 3
 #: A column of sentences wraps, and asks for no more room than this.
 _WRAPPED = 24
-#: Control characters and direction overrides in users' text would command the terminal.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def render_terminal(
@@ -28,8 +25,11 @@ def render_terminal(
     text = io.StringIO()
     console = Console(file=text, width=width or DEFAULT_WIDTH, force_terminal=colour, force_jupyter=False)
     hidden = 0
+    sections = list(sections)
+    # A method that a closing paragraph repeats is printed only there.
+    told = " ".join(text for section in sections for each in section.walk() for text in each.findings)
     for section in sections:
-        _print_section(console, section, details, "=")
+        _print_section(console, section, details, "=", told)
         hidden += sum(each.detail or table.detail for each in section.walk() for table in each.tables)
     if hidden and not details:
         console.print(_plain(f"--details shows more tables ({hidden}).", "dim"))
@@ -37,10 +37,10 @@ def render_terminal(
 
 
 def _plain(text: str, style: str = "") -> RichText:
-    return RichText(_UNSAFE.sub(" ", text), style)
+    return RichText(plain(text), style)
 
 
-def _print_section(console: Console, section: Section, details: bool, underline: str) -> None:
+def _print_section(console: Console, section: Section, details: bool, underline: str, told: str) -> None:
     if section.detail and not details:
         return
     console.print(_plain(section.title, "bold"))
@@ -57,8 +57,8 @@ def _print_section(console: Console, section: Section, details: bool, underline:
                 console.print(piece)
                 console.print()
     for subsection in section.subsections:
-        _print_section(console, subsection, details, "-")
-    if section.method:
+        _print_section(console, subsection, details, "-", told)
+    if section.method not in told:
         console.print(_plain(f"Method: {section.method}", "dim"))
         console.print()
 
@@ -72,12 +72,7 @@ def _pieces(table: Table, width: int) -> Iterator[RichTable]:
         longest = max(cell_len(row[at]) for row in cells)
         heading = max(map(cell_len, column.title.split()), default=0)
         needs.append(max(heading, longest if numeric[at] else min(longest, _WRAPPED)))
-    groups = [[0]]
-    for at in range(1, len(needs)):
-        if len(groups[-1]) > 1 and sum(needs[each] + _GAP for each in groups[-1]) + needs[at] > width:
-            groups.append([0])
-        groups[-1].append(at)
-    for group in groups:
+    for group in column_groups(needs, width, _GAP):
         piece = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         widths = _share_room([needs[at] for at in group], [_fullest(table, cells, at) for at in group], width)
         for at, room in zip(group, widths, strict=True):

@@ -36,7 +36,7 @@ def metrics_section(study: Study, ranking: Ranking, metrics: Sequence[MetricFigu
     return Section(
         "metrics",
         f"{metrics[0].title} against people",
-        findings=[_leader(metrics[0]), *_concord(metrics)],
+        findings=[*_concord(metrics), _leader(metrics[0])],
         warnings=[*_warnings(study, metrics), *_reference_warnings(study, metrics[0])],
         charts=[chart for metric in charted for chart in scatter_chart(ranking, metric)],
         tables=tables,

@@ -1,0 +1,47 @@
+"""The ways in which a command hands over a report."""
+
+import shutil
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from mteval.cli.output import print_json, printable, warn
+from mteval.errors import plural
+
+if TYPE_CHECKING:
+    from mteval.report.output.downloads import Downloads
+
+output_option = click.option(
+    "-o",
+    "--output",
+    metavar="FILE.html|FOLDER",
+    help="Write a .html, .json or .tex file. A folder gets every table (CSV, LaTeX) and chart (SVG, PDF) too.",
+)
+
+
+def check_output(as_json: bool, output: str | None) -> None:
+    """Refuse before the work is done."""
+    from mteval.report.output.downloads import is_folder
+
+    if output is not None:
+        is_folder(output)
+        if as_json and not output.lower().endswith(".json"):
+            raise click.UsageError("--json prints, and -o writes a file. For a JSON file, use -o FILE.json.")
+
+
+def deliver(downloads: "Downloads", as_json: bool, output: str | None, details: bool = False) -> None:
+    from mteval.report.terminal import render_terminal
+
+    if not as_json and output is None:
+        on_screen = sys.stdout.isatty()
+        width = shutil.get_terminal_size().columns if on_screen else None
+        click.echo(render_terminal(downloads.sections, details=details, width=width, colour=on_screen))
+        return
+    sections = (each for section in downloads.sections for each in section.walk())
+    warn(dict.fromkeys(printable(text) for section in sections for text in section.warnings))
+    if output is None:
+        print_json(downloads.json)
+    else:
+        written = downloads.save(output)
+        click.echo(f"Wrote {output}." if written == 1 else f"Wrote {plural(written, 'file')} in {output}.")

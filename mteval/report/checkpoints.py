@@ -1,0 +1,90 @@
+"""BLEU for each checkpoint of a training run, the best one, and those that tie with it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mteval.errors import InputError, listed
+from mteval.formats.checkpoints import CheckpointSet
+from mteval.report.metrics.cache import StatisticsCache
+from mteval.report.metrics.sources import MetricSource, text_source
+from mteval.report.progress import Progress, silent
+from mteval.stats.estimate import Estimate
+from mteval.stats.metrics import bleu
+from mteval.stats.paired import SIGNIFICANCE, corpus_estimates, corpus_p_values, holm
+from mteval.stats.ranks import PLACES
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str
+    step: int | None
+    bleu: Estimate
+    validation_bleu: Estimate | None
+    #: Against the best, on the set that chose it. None for the best itself.
+    p_value: float | None
+
+    @property
+    def ties(self) -> bool:
+        return self.p_value is not None and self.p_value >= SIGNIFICANCE
+
+
+@dataclass(frozen=True)
+class Curve:
+    checkpoints: tuple[Checkpoint, ...]
+    best: Checkpoint
+    #: By set: ``test``, and ``validation`` if there is one.
+    signatures: Mapping[str, str | None]
+    seed: int
+
+    @property
+    def validated(self) -> bool:
+        return self.best.validation_bleu is not None
+
+
+def compare_checkpoints(
+    test: CheckpointSet,
+    validation: CheckpointSet | None,
+    target_language: str,
+    *,
+    seed: int = 1,
+    progress: Progress = silent,
+) -> Curve:
+    """The best is chosen on ``validation`` if there is one. Of equal scores, the earliest wins."""
+    sets = {"test": test, **({"validation": validation} if validation else {})}
+    if validation:
+        _check_matched(test, validation)
+    metric = bleu(target_language)
+    sources = {name: text_source(metric, each.corpus, StatisticsCache(), progress) for name, each in sets.items()}
+    scores = {name: corpus_estimates(each.statistics, each.score, seed) for name, each in sources.items()}
+    choosing = "validation" if validation else "test"
+    best = int(np.argmax([round(score.value or 0, PLACES) for score in scores[choosing]]))
+    progress("Testing the checkpoints", 0, 1)
+    p_values = _against_best(sources[choosing], best, seed)
+    checkpoints = tuple(
+        Checkpoint(name, step, scores["test"][at], scores["validation"][at] if validation else None, p_values[at])
+        for at, (name, step) in enumerate(zip(test.corpus.outputs, test.steps, strict=True))
+    )
+    return Curve(checkpoints, checkpoints[best], {name: each.signature for name, each in sources.items()}, seed)
+
+
+def _against_best(source: MetricSource, best: int, seed: int) -> Sequence[float | None]:
+    """The data chose the best, so any pair might have been tested: the correction is for all pairs."""
+    count = source.statistics.shape[1]
+    family = count * (count - 1) // 2
+    pairs = [(best, at) for at in range(count) if at != best]
+    raw = np.ones(family)
+    raw[: len(pairs)] = corpus_p_values(source.statistics, source.score, pairs, seed, family)
+    corrected = holm(raw)[: len(pairs)].tolist()
+    return [*corrected[:best], None, *corrected[best:]]
+
+
+def _check_matched(test: CheckpointSet, validation: CheckpointSet) -> None:
+    if test.keys != validation.keys:
+        raise InputError(
+            f"The test set has output for {listed(test.keys)}, but the validation set for "
+            f"{listed(validation.keys)}. Give each checkpoint a file in both, with the same step or name."
+        )
+    if test.corpus.segments == validation.corpus.segments:
+        raise InputError("The validation set has the test set's references. Choose on other sentences.")

@@ -1,0 +1,66 @@
+"""Changes to the titles and ids of a whole section."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from mteval.report.document import Link, Section, Table
+
+
+def label_simulated(section: Section) -> Section:
+    """Mark every title and caption, since a table or chart may be copied out alone."""
+
+    def label(title: str) -> str:
+        return title if "simulated annotators" in title else f"{title} (simulated annotators)"
+
+    return _changed(section, label, label, str)
+
+
+def of_campaign(section: Section, name: str, number: int) -> Section:
+    """In a report on several campaigns, ids and captions say which one they belong to."""
+    return _changed(section, str, lambda caption: f"{name}: {caption}", lambda key: f"{number}-{_slug(name)}-{key}")
+
+
+def with_file_names(sections: Sequence[Section]) -> list[Section]:
+    """Give tables and charts ids that are distinct and safe as file names, whatever users' names went in."""
+    taken: set[str] = set()
+
+    def distinct(kind: str, key: str) -> str:
+        name, copies = _slug(key), 1
+        while f"{kind} {name}" in taken:
+            copies += 1
+            name = f"{_slug(key)}-{copies}"
+        taken.add(f"{kind} {name}")
+        return name
+
+    def renamed(section: Section) -> Section:
+        return replace(
+            section,
+            charts=[replace(chart, id=distinct("chart", chart.id)) for chart in section.charts],
+            tables=[replace(table, id=distinct("table", table.id)) for table in section.tables],
+            subsections=[*map(renamed, section.subsections)],
+        )
+
+    return [*map(renamed, sections)]
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:80].strip("-") or "x"
+
+
+Change = Callable[[str], str]
+
+
+def _changed(section: Section, title: Change, caption: Change, key: Change) -> Section:
+    def table(old: Table) -> Table:
+        rows = [[Link(c.text, key(c.section_id)) if isinstance(c, Link) else c for c in row] for row in old.rows]
+        return replace(old, id=key(old.id), caption=caption(old.caption), rows=rows)
+
+    return replace(
+        section,
+        id=key(section.id),
+        title=title(section.title),
+        charts=[replace(chart, id=key(chart.id), caption=caption(chart.caption)) for chart in section.charts],
+        tables=[*map(table, section.tables)],
+        subsections=[_changed(each, title, caption, key) for each in section.subsections],
+    )

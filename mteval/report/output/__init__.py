@@ -1,0 +1,1 @@
+"""A report as files: HTML, LaTeX, CSV and charts."""

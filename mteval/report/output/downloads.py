@@ -1,0 +1,101 @@
+"""A report's files. Each chart is drawn once, however many of them show it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mteval.errors import InputError, listed
+from mteval.formats.writing import replacing
+from mteval.report.assemble import Report, combine
+from mteval.report.document import Section, Table
+from mteval.report.output.charts import chart_pdf, chart_svg
+from mteval.report.output.csv import table_csv
+from mteval.report.output.html import html_fragment, html_page
+from mteval.report.output.latex import PREAMBLE, table_latex
+
+
+@dataclass(frozen=True)
+class Downloads:
+    title: str
+    sections: Sequence[Section]
+    json: Mapping[str, Any]
+    methods: str = ""
+
+    @classmethod
+    def of(cls, reports: Sequence[Report]) -> "Downloads":
+        title = f"Report on {listed(report.study.name for report in reports)}"
+        return cls(title, *combine(reports), "\n\n".join(report.methods for report in reports))
+
+    @cached_property
+    def svgs(self) -> dict[str, str]:
+        sections = (each for section in self.sections for each in section.walk())
+        return {chart.id: chart_svg(chart) for section in sections for chart in section.charts}
+
+    @property
+    def tables(self) -> list[Table]:
+        sections = (each for section in self.sections for each in section.walk())
+        return [table for section in sections for table in section.tables if table.rows]
+
+    def html(self) -> str:
+        return html_page(self.title, self.sections, self.svgs)
+
+    def fragment(self, href_prefix: str | None = "") -> str:
+        """The body, for a page that brings the stylesheet. Its links lead to the names of `files`."""
+        return html_fragment(self.sections, self.svgs, href_prefix)
+
+    def json_text(self) -> str:
+        return json.dumps(self.json, ensure_ascii=False, indent=2, allow_nan=False) + "\n"
+
+    def latex(self) -> str:
+        return "\n".join([PREAMBLE, *map(table_latex, self.tables)])
+
+    def files(self) -> dict[str, bytes]:
+        texts = {"report.html": self.html(), "report.json": self.json_text()}
+        texts |= {"methods.txt": self.methods + "\n"} if self.methods else {}
+        texts |= {f"{table.id}.tex": PREAMBLE + table_latex(table) for table in self.tables}
+        texts |= {f"{name}.svg": svg for name, svg in self.svgs.items()}
+        return {
+            **{name: text.encode() for name, text in texts.items()},
+            **{f"{table.id}.csv": table_csv(table) for table in self.tables},
+            **{f"{name}.pdf": chart_pdf(svg) for name, svg in self.svgs.items()},
+        }
+
+    def save(self, path: str | Path) -> int:
+        """Write one file, or all of them into a folder. Returns how many."""
+        target = Path(path)
+        if not is_folder(path):
+            render = {".json": self.json_text, ".tex": self.latex}.get(target.suffix.lower(), self.html)
+            contents = {target: render().encode()}
+        else:
+            contents = {target / name: data for name, data in self.files().items()}
+            target.mkdir(exist_ok=True)
+        for file, data in contents.items():
+            with replacing(file) as scratch:
+                scratch.write_bytes(data)
+        return len(contents)
+
+
+def is_folder(path: str | Path) -> bool:
+    """Whether `Downloads.save` would fill a folder. A path that it could not write is refused."""
+    target = Path(path)
+    if not target.absolute().parent.is_dir():
+        raise InputError(f"{path} cannot be written: the folder {target.parent} does not exist.")
+    if target.is_dir() or (not target.exists() and (str(path).endswith(("/", "\\")) or not target.suffix)):
+        return True
+    if target.suffix.lower() not in (".html", ".htm", ".json", ".tex"):
+        raise InputError(
+            f"{path} is not a name for a report. Name a .html, .json or .tex file, or a folder: "
+            "that gets every table as CSV and LaTeX, and every chart as SVG and PDF."
+        )
+    return False
+
+
+def report_files(reports: Sequence[Report]) -> dict[str, bytes]:
+    return Downloads.of(reports).files()
+
+
+def report_fragment(reports: Sequence[Report], href_prefix: str = "") -> str:
+    return Downloads.of(reports).fragment(href_prefix)

@@ -1,0 +1,85 @@
+"""A table as LaTeX. It needs only the booktabs package."""
+
+from mteval.report.cells import column_groups, format_cell, numeric_columns, plain
+from mteval.report.document import Table
+
+PREAMBLE = "% Needs \\usepackage{booktabs}. For scripts other than Latin, use XeLaTeX or LuaLaTeX.\n"
+_ESCAPES = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "&%$#_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "|": r"\textbar{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "`": r"\textasciigrave{}",
+        '"': "''",
+        "–": "--",
+        "−": "$-$",
+        "≥": r"$\geq$",
+        "≤": r"$\leq$",
+    }
+)
+#: In characters at footnote size: an article's line, the space between columns, and a wrapped column's least.
+_LINE, _GAP, _WRAPPED = 76, 3, 12
+#: A table cannot break across pages, so a longer one goes on in another.
+_LINES_ON_A_PAGE = 45
+
+
+def escape(text: str) -> str:
+    return plain(text).translate(_ESCAPES)
+
+
+def table_latex(table: Table) -> str:
+    """One float, or several where the table is too wide or too long for a page."""
+    numeric = numeric_columns(table)
+    titles = [column.title for column in table.columns]
+    cells = [[format_cell(*each) for each in zip(row, table.columns, strict=True)] for row in table.rows]
+    wants = [max(len(row[at]) for row in (titles, *cells)) for at in range(len(titles))]
+    wraps = [not number and want > 2 * _WRAPPED for number, want in zip(numeric, wants, strict=True)]
+    needs = [_WRAPPED if wrap else want for wrap, want in zip(wraps, wants, strict=True)]
+    floats: list[str] = []
+    for group in column_groups(needs, _LINE, _GAP):
+        wrapped = [at for at in group if wraps[at]]
+        spare = _LINE - sum(needs[at] + _GAP for at in group) + _GAP
+        room = _WRAPPED + max(0, spare) // max(len(wrapped), 1)
+        layout = "".join(
+            f"p{{{room / _LINE:.2f}\\linewidth}}" if wraps[at] else "r" if numeric[at] else "l" for at in group
+        )
+        header = _row([escape(titles[at]) for at in group])
+        pages: list[list[str]] = [[]]
+        lines = 0
+        for row in cells:
+            height = 1 + max((len(row[at]) // room for at in wrapped), default=0)
+            if pages[-1] and lines + height > _LINES_ON_A_PAGE:
+                pages.append([])
+                lines = 0
+            lines += height
+            pages[-1].append(_row([_cell(row[at], numeric[at], wraps[at]) for at in group]))
+        for page in pages:
+            floats.append(_float(table, layout, header, page, first=not floats))
+    return "\n".join(floats)
+
+
+def _cell(text: str, numeric: bool, wraps: bool) -> str:
+    if wraps:
+        return f"\\raggedright {escape(text)}"
+    return escape(text.replace("-", "−") if numeric else text)
+
+
+def _row(cells: list[str]) -> str:
+    # \relax keeps a row that opens with [ or * from being read as an argument of the line before it.
+    guard = "\\relax " if cells[0].lstrip().startswith(("[", "*", "(")) else ""
+    end = "\\tabularnewline" if cells[-1].startswith("\\raggedright") else "\\\\"
+    return f"{guard}{' & '.join(cells)} {end}"
+
+
+def _float(table: Table, layout: str, header: str, rows: list[str], *, first: bool) -> str:
+    caption = f"\\caption{{{escape(table.caption)}{'' if first else ' (continued)'}}}"
+    lines = [
+        *(r"\begin{table}[htbp]", r"\centering\footnotesize", caption + f"\\label{{tab:{table.id}}}" * first),
+        *(f"\\begin{{tabular}}{{@{{}}{layout}@{{}}}}", r"\toprule", header, r"\midrule", *rows),
+        *(r"\bottomrule", r"\end{tabular}", r"\end{table}", ""),
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,57 @@
+"""Several campaigns in one table, as Table 3 of the GAE paper has them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from mteval.report.document import Cell, Column, Section, Table
+
+if TYPE_CHECKING:
+    from mteval.report.assemble import Report
+
+
+def side_by_side(reports: Sequence["Report"]) -> Section:
+    entries = [(report, system) for report in reports for system in report.ranking.systems]
+    questions = dict.fromkeys(name for _, system in entries for name in system.categories)
+    titles = {metric.id: metric.title for report in reports for metric in report.metrics}
+    rows: list[list[Cell]] = [
+        [name, *(system.categories[name].value if name in system.categories else None for _, system in entries)]
+        for name in questions
+    ]
+    rows.append(["Human score", *(system.score for _, system in entries)])
+    rows.append(["Judged segments", *(system.segments for _, system in entries)])
+    for key, title in titles.items():
+        rows.append([title])
+        for report, system in entries:
+            scores = (each.test_set.by_system[system.name].value for each in report.metrics if each.id == key)
+            rows[-1].append(next(scores, None))
+    headings = [f"{report.study.name}: {system.name}" for report, system in entries]
+    table = Table("side-by-side", "Scores by campaign and system", [*map(Column, ("Category", *headings))], rows)
+    return Section(
+        "side-by-side",
+        "Side by side",
+        findings=[_leader(report) for report in reports],
+        warnings=_warnings(reports),
+        tables=[table],
+    )
+
+
+def _leader(report: "Report") -> str:
+    settings, ranked = report.study.settings, report.ranking.ranked
+    name = f"{report.study.name} ({settings.source_language} to {settings.target_language})"
+    if not ranked:
+        return f"{name} has no ranking."
+    return f"In {name}, the highest human score is {ranked[0].score.value:.2f} ({ranked[0].name})."
+
+
+def _warnings(reports: Sequence["Report"]) -> list[str]:
+    test_sets = {tuple((each.source, each.references) for each in r.study.corpus.segments) for r in reports}
+    languages = {report.study.settings.target_language for report in reports}
+    warnings = []
+    if len(test_sets) > 1 or len(languages) > 1:
+        warnings.append(
+            "BLEU is not comparable between test sets, and so not between language pairs; nor is any other "
+            "metric. Human scores also depend on the texts and the annotators. Nothing is tested across campaigns."
+        )
+    if len({report.study.votes.protocol.ids for report in reports}) > 1:
+        warnings.append("The campaigns ask different questions, so their human scores are on different scales.")
+    return warnings
