@@ -81,13 +81,17 @@ def remove_metric(database: Database, campaign_name: str, name: str) -> None:
         rows = connection.execute(select(metric).where(metric.c.campaign_id == campaign.id)).all()
         found = next((row for row in rows if header_key(row.name) == header_key(name)), None)
         if found is None:
-            raise InputError(f'There is no loaded metric "{name}". {suggest(name, (row.name for row in rows))}')
+            raise InputError(
+                f'There is no loaded metric "{name}". {suggest(name, (row.name for row in rows))}'
+            )
         connection.execute(delete(metric_score).where(metric_score.c.metric_id == found.id))
         connection.execute(delete(metric).where(metric.c.id == found.id))
 
 
 def load_metrics(connection: Connection, campaign: Campaign) -> tuple[LoadedMetric, ...]:
-    rows = connection.execute(select(metric).where(metric.c.campaign_id == campaign.id).order_by(metric.c.id)).all()
+    rows = connection.execute(
+        select(metric).where(metric.c.campaign_id == campaign.id).order_by(metric.c.id)
+    ).all()
     if not rows:
         return ()
     segments, systems = (pd.Index(list(ids.values())) for ids in _axes(connection, campaign))
@@ -95,7 +99,10 @@ def load_metrics(connection: Connection, campaign: Campaign) -> tuple[LoadedMetr
     for row in rows:
         query = select(c.segment_id, c.system_id, c.value).where(c.metric_id == row.id)
         stored = np.fromiter(map(tuple, connection.execute(query)), dtype="i8, i8, f8")
-        segment, system = segments.get_indexer(pd.Index(stored["f0"])), systems.get_indexer(pd.Index(stored["f1"]))
+        segment, system = (
+            segments.get_indexer(pd.Index(stored["f0"])),
+            systems.get_indexer(pd.Index(stored["f1"])),
+        )
         scores, current = np.full((len(segments), len(systems)), np.nan), segment >= 0
         scores[segment[current], system[current]] = stored["f2"][current]
         loaded.append(LoadedMetric(row.name, row.lower_is_better, scores))
@@ -117,25 +124,34 @@ def _axes(connection: Connection, campaign: Campaign) -> tuple[dict[str, int], d
 def _metric_columns(table: Table) -> list[str]:
     keys = [key for key in table.titles if key not in RESERVED_COLUMNS]
     if not keys:
-        raise InputError(f"{table.file.name} needs a column of scores, headed by the metric's name: COMET, say.")
+        raise InputError(
+            f"{table.file.name} needs a column of scores, headed by the metric's name: COMET, say."
+        )
     for key in keys:
         title = table.titles[key]
         if key in _TAKEN or not re.fullmatch(r"[^\x00-\x1f\x7f-\x9f]{1,64}", title):
             raise InputError(
-                f"{table.file.name}: {title[:70]!r} cannot be a metric's name. Rename the column, in up to 64 "
+                f"{table.file.name}: {title[:70]!r} cannot be a metric's name. Rename the column, "
+                "in up to 64 "
                 "characters; mteval computes BLEU, chrF and TER itself."
             )
         if all(cell.casefold() in _NO_SCORE for cell in table.values(key)):
-            raise InputError(f'{table.file.name}: the column "{title}" has no scores. Fill it in or remove it.')
+            raise InputError(
+                f'{table.file.name}: the column "{title}" has no scores. Fill it in or remove it.'
+            )
     return keys
 
 
 def _numbers(table: Table, key: str, problems: Problems) -> Floats:
     cells = table.values(key)
     numbers = np.array([*map(parse_number, cells)], dtype=float)
-    bad = [cells[at] for at in np.flatnonzero(~(np.abs(numbers) < 1e12)) if cells[at].casefold() not in _NO_SCORE]
+    bad = [
+        cells[at] for at in np.flatnonzero(~(np.abs(numbers) < 1e12)) if cells[at].casefold() not in _NO_SCORE
+    ]
     title = table.titles[key]
-    table.reject(problems, key, bad, lambda cell: f'"{title}" is "{cell[:40]}", but must be a number below 1e12.')
+    table.reject(
+        problems, key, bad, lambda cell: f'"{title}" is "{cell[:40]}", but must be a number below 1e12.'
+    )
     return numbers[table.codes(key)]
 
 
@@ -147,9 +163,13 @@ def _ids(table: Table, column: str, known: dict[str, int], problems: Problems) -
 
     def unknown(cell: str) -> str:
         numbering = "A segment's id is its line number from 1, or its id in a suite."
-        return f'there is no {column} "{cell[:40]}". {suggest(cell, known) if column == "system" else numbering}'
+        return (
+            f'there is no {column} "{cell[:40]}". {suggest(cell, known) if column == "system" else numbering}'
+        )
 
-    table.reject(problems, column, [cell for cell, number in zip(cells, ids, strict=True) if number < 0], unknown)
+    table.reject(
+        problems, column, [cell for cell, number in zip(cells, ids, strict=True) if number < 0], unknown
+    )
     return np.array(ids, dtype=np.int64)[table.codes(column)]
 
 
@@ -169,7 +189,8 @@ def _metric_id(connection: Connection, campaign: Campaign, name: str, lower_is_b
     if found := next((row for row in rows if header_key(row.name) == header_key(name)), None):
         if found.lower_is_better != lower_is_better:
             raise InputError(
-                f"{found.name} was loaded {'with' if found.lower_is_better else 'without'} --lower-is-better. "
+                f"{found.name} was loaded {'with' if found.lower_is_better else 'without'} "
+                "--lower-is-better. "
                 "Do the same now, or first take it out with `mteval remove-metric`."
             )
         return int(found.id)
@@ -182,10 +203,14 @@ def _metric_id(connection: Connection, campaign: Campaign, name: str, lower_is_b
 def _replace(connection: Connection, metric_id: int, system: Ints, segment: Ints, values: Floats) -> int:
     """Returns how many scores the metric then has."""
     own = metric_score.c.metric_id == metric_id
-    connection.execute(delete(metric_score).where(own, metric_score.c.system_id.in_(np.unique(system).tolist())))
+    connection.execute(
+        delete(metric_score).where(own, metric_score.c.system_id.in_(np.unique(system).tolist()))
+    )
     rows = (
         {"metric_id": metric_id, "system_id": system_id, "segment_id": segment_id, "value": value}
-        for system_id, segment_id, value in zip(system.tolist(), segment.tolist(), values.tolist(), strict=True)
+        for system_id, segment_id, value in zip(
+            system.tolist(), segment.tolist(), values.tolist(), strict=True
+        )
     )
     insert_many(connection, metric_score, rows)
     return connection.scalar(select(func.count()).select_from(metric_score).where(own)) or 0

@@ -8,7 +8,13 @@ from mteval.cli.report_output import check_output, deliver, output_option
 @click.command("checkpoints")
 @click.argument("outputs", metavar="OUTPUT...", nargs=-1, required=True)
 @click.option(
-    "-r", "--reference", "references", metavar="FILE", multiple=True, required=True, help="Repeat for several."
+    "-r",
+    "--reference",
+    "references",
+    metavar="FILE",
+    multiple=True,
+    required=True,
+    help="Repeat for several.",
 )
 @click.option("-l", "--target-language", metavar="TAG", required=True, help="It chooses BLEU's tokenizer.")
 @click.option(
@@ -17,7 +23,9 @@ from mteval.cli.report_output import check_output, deliver, output_option
     multiple=True,
     help="Each checkpoint's output on a validation set, on which the best is then chosen.",
 )
-@click.option("--validation-reference", "validation_references", metavar="FILE", multiple=True, help="Its reference.")
+@click.option(
+    "--validation-reference", "validation_references", metavar="FILE", multiple=True, help="Its reference."
+)
 @click.option("--seed", type=click.IntRange(min=0), default=1, show_default=True, help="For the resampling.")
 @encoding_option
 @json_option
@@ -49,5 +57,7 @@ def command(
     test = read_checkpoints(outputs, references, encoding)
     held_out = read_checkpoints(validation, validation_references, encoding) if validation else None
     with showing_progress() as progress:
-        part = checkpoints_part(compare_checkpoints(test, held_out, target_language, seed=seed, progress=progress))
+        part = checkpoints_part(
+            compare_checkpoints(test, held_out, target_language, seed=seed, progress=progress)
+        )
     deliver(Downloads("Checkpoints", [*filter(None, [part.section])], part.json), as_json, output)

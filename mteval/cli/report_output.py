@@ -1,12 +1,11 @@
 """The ways in which a command hands over a report."""
 
-import shutil
-import sys
 from typing import TYPE_CHECKING
 
 import click
 
 from mteval.cli.output import print_json, printable, warn
+from mteval.cli.sections import print_sections
 from mteval.errors import plural
 
 if TYPE_CHECKING:
@@ -16,7 +15,7 @@ output_option = click.option(
     "-o",
     "--output",
     metavar="FILE.html|FOLDER",
-    help="Write a .html, .json or .tex file. A folder gets every table (CSV, LaTeX) and chart (SVG, PDF) too.",
+    help="Write a .html, .json or .tex file. A folder gets each table (CSV, LaTeX) and chart (SVG, PDF).",
 )
 
 
@@ -31,12 +30,8 @@ def check_output(as_json: bool, output: str | None) -> None:
 
 
 def deliver(downloads: "Downloads", as_json: bool, output: str | None, details: bool = False) -> None:
-    from mteval.report.terminal import render_terminal
-
     if not as_json and output is None:
-        on_screen = sys.stdout.isatty()
-        width = shutil.get_terminal_size().columns if on_screen else None
-        click.echo(render_terminal(downloads.sections, details=details, width=width, colour=on_screen))
+        print_sections(downloads.sections, details=details)
         return
     sections = (each for section in downloads.sections for each in section.walk())
     warn(dict.fromkeys(printable(text) for section in sections for text in section.warnings))

@@ -25,16 +25,23 @@ class CheckpointSet:
     @property
     def keys(self) -> list[str]:
         """What a checkpoint is called in any set."""
-        return [name if step is None else str(step) for name, step in zip(self.corpus.outputs, self.steps, strict=True)]
+        return [
+            name if step is None else str(step)
+            for name, step in zip(self.corpus.outputs, self.steps, strict=True)
+        ]
 
 
-def read_checkpoints(given: Sequence[str], references: Sequence[str], encoding: str = "utf-8") -> CheckpointSet:
-    """``given`` holds files, folders, or patterns such as ``valid.*.txt``. A reference among them is passed over."""
+def read_checkpoints(
+    given: Sequence[str], references: Sequence[str], encoding: str = "utf-8"
+) -> CheckpointSet:
+    """``given`` holds files, folders, or patterns such as ``valid.*.txt``. References are passed over."""
     skipped = {Path(name).resolve() for name in references}
     found = {path.resolve(): path for name in given for path in _expand(name)}
     paths = [path for resolved, path in found.items() if resolved not in skipped]
     if not 0 < len(paths) <= MAX_CHECKPOINTS:
-        raise InputError(f"There are {len(paths):,} files of output. Name 1 to {MAX_CHECKPOINTS}, besides the references.")
+        raise InputError(
+            f"There are {len(paths):,} files of output. Name 1 to {MAX_CHECKPOINTS}, besides the references."
+        )
     names, steps = _names(paths), _steps(paths)
     order = sorted(range(len(paths)), key=lambda at: steps[at] or 0)
     files = [InputFile.at(name, encoding) for name in references]
@@ -53,7 +60,11 @@ def _expand(name: str) -> list[Path]:
 
 def _names(paths: list[Path]) -> list[str]:
     """The shortest form that keeps them apart."""
-    forms = ([path.stem for path in paths], [path.name for path in paths], [path.parent.name for path in paths])
+    forms = (
+        [path.stem for path in paths],
+        [path.name for path in paths],
+        [path.parent.name for path in paths],
+    )
     return next((names for names in forms if len(set(names)) == len(paths)), [*map(str, paths)])
 
 

@@ -40,7 +40,9 @@ class Report:
 
     @cached_property
     def methods(self) -> str:
-        return methods_paragraph(self.study, self.counts, (part.section for part in self.parts if part.section))
+        return methods_paragraph(
+            self.study, self.counts, (part.section for part in self.parts if part.section)
+        )
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -50,7 +52,9 @@ class Report:
 
     @property
     def warnings(self) -> list[str]:
-        return [*dict.fromkeys(text for top in self.sections for each in top.walk() for text in each.warnings)]
+        return [
+            *dict.fromkeys(text for top in self.sections for each in top.walk() for text in each.warnings)
+        ]
 
     def to_json(self) -> dict[str, Any]:
         figures = {key: value for part in self.parts for key, value in part.json.items()}

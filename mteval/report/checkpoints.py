@@ -56,17 +56,23 @@ def compare_checkpoints(
     if validation:
         _check_matched(test, validation)
     metric = bleu(target_language)
-    sources = {name: text_source(metric, each.corpus, StatisticsCache(), progress) for name, each in sets.items()}
+    sources = {
+        name: text_source(metric, each.corpus, StatisticsCache(), progress) for name, each in sets.items()
+    }
     scores = {name: corpus_estimates(each.statistics, each.score, seed) for name, each in sources.items()}
     choosing = "validation" if validation else "test"
     best = int(np.argmax([round(score.value or 0, PLACES) for score in scores[choosing]]))
     progress("Testing the checkpoints", 0, 1)
     p_values = _against_best(sources[choosing], best, seed)
     checkpoints = tuple(
-        Checkpoint(name, step, scores["test"][at], scores["validation"][at] if validation else None, p_values[at])
+        Checkpoint(
+            name, step, scores["test"][at], scores["validation"][at] if validation else None, p_values[at]
+        )
         for at, (name, step) in enumerate(zip(test.corpus.outputs, test.steps, strict=True))
     )
-    return Curve(checkpoints, checkpoints[best], {name: each.signature for name, each in sources.items()}, seed)
+    return Curve(
+        checkpoints, checkpoints[best], {name: each.signature for name, each in sources.items()}, seed
+    )
 
 
 def _against_best(source: MetricSource, best: int, seed: int) -> Sequence[float | None]:

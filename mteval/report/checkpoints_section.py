@@ -7,8 +7,8 @@ from mteval.report.document import Cell, Chart, Column, Part, Section, Table
 from mteval.stats.paired import BOOTSTRAP_ROUNDS
 
 _CHOSEN_ON_TEST = (
-    "The best checkpoint was chosen on the set that scores it. If that is your test set, its BLEU is inflated: "
-    "choose on a validation set, with --validation and --validation-reference."
+    "The best checkpoint was chosen on the set that scores it. If that is your test set, its BLEU is "
+    "inflated: choose on a validation set, with --validation and --validation-reference."
 )
 
 
@@ -26,8 +26,10 @@ def checkpoints_part(curve: Curve) -> Part:
         tables=[_table(curve, digits)],
         method=(
             f"BLEU was computed with sacrebleu ({signatures}), with percentile intervals from "
-            f"{BOOTSTRAP_ROUNDS:,} resamples of segments. Each checkpoint was compared with the best by a paired "
-            f"permutation test on the set that chose it, with Holm's correction for all pairs (seed {curve.seed})."
+            f"{BOOTSTRAP_ROUNDS:,} resamples of segments. Each checkpoint was compared with the best "
+            "by a paired "
+            "permutation test on the set that chose it, with Holm's correction for all pairs (seed "
+            f"{curve.seed})."
         ),
     )
     json = {
@@ -58,7 +60,9 @@ def _findings(curve: Curve, ties: list[str], digits: int) -> list[str]:
         f"{best.name} is best on the validation set. Its BLEU on the test set is {score}."
         if curve.validated
         else f"{best.name} has the highest BLEU, {score}.",
-        f"These cannot be told apart from it: {listed(ties, 30)}." if ties else "Every other is significantly worse.",
+        f"These cannot be told apart from it: {listed(ties, 30)}."
+        if ties
+        else "Every other is significantly worse.",
     ]
 
 
@@ -77,12 +81,21 @@ def _table(curve: Curve, digits: int) -> Table:
 def _chart(curve: Curve) -> Chart:
     numbered = curve.best.step is not None
     rows = [
-        {"at": each.step if numbered else each.name, "set": name, "best": each is curve.best, **score.to_json()}
+        {
+            "at": each.step if numbered else each.name,
+            "set": name,
+            "best": each is curve.best,
+            **score.to_json(),
+        }
         for each in curve.checkpoints
         for name, score in (("test", each.bleu), ("validation", each.validation_bleu))
         if score
     ]
-    x = {"type": "quantitative", "title": "Step"} if numbered else {"type": "ordinal", "sort": None, "title": None}
+    x = (
+        {"type": "quantitative", "title": "Step"}
+        if numbered
+        else {"type": "ordinal", "sort": None, "title": None}
+    )
     y = {"type": "quantitative", "title": "BLEU", "scale": {"zero": False}}
     at_value, by_set = {"y": {"field": "value", **y}}, {"field": "set", "type": "nominal"}
     dashes = {"strokeDash": {**by_set, "title": None}} if curve.validated else {}

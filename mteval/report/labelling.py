@@ -18,7 +18,9 @@ def label_simulated(section: Section) -> Section:
 
 def of_campaign(section: Section, name: str, number: int) -> Section:
     """In a report on several campaigns, ids and captions say which one they belong to."""
-    return _changed(section, str, lambda caption: f"{name}: {caption}", lambda key: f"{number}-{_slug(name)}-{key}")
+    return _changed(
+        section, str, lambda caption: f"{name}: {caption}", lambda key: f"{number}-{_slug(name)}-{key}"
+    )
 
 
 def with_file_names(sections: Sequence[Section]) -> list[Section]:
@@ -53,7 +55,9 @@ Change = Callable[[str], str]
 
 def _changed(section: Section, title: Change, caption: Change, key: Change) -> Section:
     def table(old: Table) -> Table:
-        rows = [[Link(c.text, key(c.section_id)) if isinstance(c, Link) else c for c in row] for row in old.rows]
+        rows = [
+            [Link(c.text, key(c.section_id)) if isinstance(c, Link) else c for c in row] for row in old.rows
+        ]
         return replace(old, id=key(old.id), caption=caption(old.caption), rows=rows)
 
     return replace(

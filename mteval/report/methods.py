@@ -41,7 +41,8 @@ def _design(study: Study, counts: Counts) -> list[str]:
     per_item = np.unique(study.votes.item, return_counts=True)[1]
     each = " to ".join(map(str, sorted({int(per_item.min()), int(per_item.max())})))
     sentences.append(
-        f"The figures rest on {plural(counts.judgments, 'judgment')} of {plural(counts.judged_items, 'item')} "
+        f"The figures rest on {plural(counts.judgments, 'judgment')} of "
+        f"{plural(counts.judged_items, 'item')} "
         f"({each} for each) by {plural(counts.annotators, 'annotator')}."
     )
     for number, origin in (

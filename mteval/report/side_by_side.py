@@ -14,7 +14,10 @@ def side_by_side(reports: Sequence["Report"]) -> Section:
     questions = dict.fromkeys(name for _, system in entries for name in system.categories)
     titles = {metric.id: metric.title for report in reports for metric in report.metrics}
     rows: list[list[Cell]] = [
-        [name, *(system.categories[name].value if name in system.categories else None for _, system in entries)]
+        [
+            name,
+            *(system.categories[name].value if name in system.categories else None for _, system in entries),
+        ]
         for name in questions
     ]
     rows.append(["Human score", *(system.score for _, system in entries)])
@@ -25,7 +28,9 @@ def side_by_side(reports: Sequence["Report"]) -> Section:
             scores = (each.test_set.by_system[system.name].value for each in report.metrics if each.id == key)
             rows[-1].append(next(scores, None))
     headings = [f"{report.study.name}: {system.name}" for report, system in entries]
-    table = Table("side-by-side", "Scores by campaign and system", [*map(Column, ("Category", *headings))], rows)
+    table = Table(
+        "side-by-side", "Scores by campaign and system", [*map(Column, ("Category", *headings))], rows
+    )
     return Section(
         "side-by-side",
         "Side by side",
@@ -50,8 +55,11 @@ def _warnings(reports: Sequence["Report"]) -> list[str]:
     if len(test_sets) > 1 or len(languages) > 1:
         warnings.append(
             "BLEU is not comparable between test sets, and so not between language pairs; nor is any other "
-            "metric. Human scores also depend on the texts and the annotators. Nothing is tested across campaigns."
+            "metric. Human scores also depend on the texts and the annotators. Nothing is tested "
+            "across campaigns."
         )
     if len({report.study.votes.protocol.ids for report in reports}) > 1:
-        warnings.append("The campaigns ask different questions, so their human scores are on different scales.")
+        warnings.append(
+            "The campaigns ask different questions, so their human scores are on different scales."
+        )
     return warnings

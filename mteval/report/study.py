@@ -11,14 +11,14 @@ from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.consensus import Consensus, decide
 from mteval.campaigns.corpus import load_corpus
 from mteval.campaigns.metric_scores import LoadedMetric, load_metrics
-from mteval.report.metrics.cache import StatisticsCache, load_cache
 from mteval.campaigns.rulings import NO_RULINGS, Rulings, load_rulings
 from mteval.campaigns.settings import Settings
 from mteval.campaigns.suites.records import SuiteRecords, load_suite_records
 from mteval.campaigns.votes import Floats, Ints, Votes, load_votes
 from mteval.formats.records import Corpus
-from mteval.store import tables as t
 from mteval.protocols.scoring import sentence_scores
+from mteval.report.metrics.cache import StatisticsCache, load_cache
+from mteval.store import tables as t
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,9 @@ def load_study(connection: Connection, name: str, method: Method | None = None) 
         name=campaign.name,
         settings=campaign.settings.model_copy(update={"consensus": method or campaign.settings.consensus}),
         votes=load_votes(connection, campaign),
-        with_excluded=load_votes(connection, campaign, with_excluded=True) if _excludes(connection, campaign) else None,
+        with_excluded=load_votes(connection, campaign, with_excluded=True)
+        if _excludes(connection, campaign)
+        else None,
         suite=load_suite_records(connection, campaign),
         corpus=load_corpus(connection, campaign),
         rulings=load_rulings(connection, campaign),
@@ -85,5 +87,9 @@ def load_study(connection: Connection, name: str, method: Method | None = None) 
 
 
 def _excludes(connection: Connection, campaign: Campaign) -> bool:
-    excluded = select(t.judgment.c.id).join(t.item).where(t.item.c.campaign_id == campaign.id, t.judgment.c.standing == "excluded")
+    excluded = (
+        select(t.judgment.c.id)
+        .join(t.item)
+        .where(t.item.c.campaign_id == campaign.id, t.judgment.c.standing == "excluded")
+    )
     return connection.scalar(excluded.limit(1)) is not None

@@ -6,9 +6,9 @@ from typing import Any
 
 from mteval.report.metrics.figures import MetricFigures
 from mteval.report.metrics.section import NO_REFERENCES
+from mteval.report.metrics.sentences import Example
 from mteval.report.ranking.figures import Pair, Ranking, SystemScore
 from mteval.stats.correlation import Coefficient, Correlation, ItemCorrelation
-from mteval.report.metrics.sentences import Example
 
 #: These keys are always there, as null where the campaign has no references.
 _STANDARD = ("bleu", "chrf")

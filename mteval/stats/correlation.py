@@ -98,10 +98,12 @@ class ItemCorrelation:
     kendall: float | None = None
 
 
-def correlate_items(x: Floats, targets: Floats, segment: NDArray[np.int64], seed: int) -> list[ItemCorrelation]:
+def correlate_items(
+    x: Floats, targets: Floats, segment: NDArray[np.int64], seed: int
+) -> list[ItemCorrelation]:
     """Correlate ``x`` (items,) with each column of ``targets`` (items, n). NaN leaves an item out.
 
-    Items of one segment are not independent, so Pearson's interval resamples segments, and there is no p-value.
+    Items of one segment are not independent, so there is no p-value, and the interval resamples segments.
     """
     found: dict[int, ItemCorrelation] = {}
     usable = ~np.isnan(targets) & ~np.isnan(x)[:, None]
@@ -109,7 +111,9 @@ def correlate_items(x: Floats, targets: Floats, segment: NDArray[np.int64], seed
     for at, keep in enumerate(usable.T):
         a, b, count = np.round(x[keep], PLACES), np.round(targets[keep, at], PLACES), int(keep.sum())
         if count < 3 or np.ptp(a) == 0 or np.ptp(b) == 0:
-            reason = "It needs three judged translations." if count < 3 else "One of the two scores never varies."
+            reason = (
+                "It needs three judged translations." if count < 3 else "One of the two scores never varies."
+            )
             found[at] = ItemCorrelation(count, Estimate.undefined(reason))
             continue
         spearman = float(stats.pearsonr(stats.rankdata(a), stats.rankdata(b)).statistic)
@@ -129,4 +133,6 @@ def _pearson_of_sums(sums: Floats) -> Floats:
     n, a, b, aa, bb, ab = np.moveaxis(sums, -1, 0)
     spreads = np.stack([n * aa - a * a, n * bb - b * b])
     varies = (spreads > 1e-9).all(axis=0)
-    return np.where(varies, np.clip((n * ab - a * b) / np.sqrt(np.where(varies, spreads.prod(axis=0), 1)), -1, 1), 0)
+    return np.where(
+        varies, np.clip((n * ab - a * b) / np.sqrt(np.where(varies, spreads.prod(axis=0), 1)), -1, 1), 0
+    )

@@ -29,7 +29,9 @@ def _blocks(rounds: int, width: int) -> Iterator[range]:
     return (range(start, min(start + size, rounds)) for start in range(0, rounds, size))
 
 
-def _p_values(count_extreme: Callable[[Floats], Floats], segments: int, pairs: int, seed: int, family: int = 0) -> Floats:
+def _p_values(
+    count_extreme: Callable[[Floats], Floats], segments: int, pairs: int, seed: int, family: int = 0
+) -> Floats:
     """``count_extreme`` takes swaps (rounds, segments) of 0 and 1. Every swap is tried if there are few."""
     rounds, rng = permutation_rounds(max(pairs, family)), np.random.default_rng(seed)
     exact = 2**segments <= rounds

@@ -57,6 +57,13 @@ def save_cache(database: Database, campaign_name: str, cache: StatisticsCache) -
         ids = {row.name: row.id for row in systems}
         for (system, metric), digest in cache.fresh.items():
             if system in ids:
-                connection.execute(delete(metric_statistics).where(c.system_id == ids[system], c.metric == metric))
-                row = {"system_id": ids[system], "metric": metric, "digest": digest, "packed": cache.stored[digest]}
+                connection.execute(
+                    delete(metric_statistics).where(c.system_id == ids[system], c.metric == metric)
+                )
+                row = {
+                    "system_id": ids[system],
+                    "metric": metric,
+                    "digest": digest,
+                    "packed": cache.stored[digest],
+                }
                 connection.execute(insert(metric_statistics), row)

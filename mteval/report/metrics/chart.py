@@ -24,7 +24,9 @@ def scatter_chart(ranking: Ranking, metric: MetricFigures) -> list[Chart]:
     if len(points) < 2:
         return []
     (left, right), (bottom, top) = _domain([p[1] for p in points]), _domain([p[2] for p in points])
-    pixels = [((x - left) / (right - left) * _WIDTH, (top - y) / (top - bottom) * _HEIGHT) for _, x, y in points]
+    pixels = [
+        ((x - left) / (right - left) * _WIDTH, (top - y) / (top - bottom) * _HEIGHT) for _, x, y in points
+    ]
     taken = [(x - 5, x + 5, y - 5, y + 5) for x, y in pixels]
     rows = []
     for (name, x, y), pixel in zip(points, pixels, strict=True):
@@ -34,7 +36,13 @@ def scatter_chart(ranking: Ranking, metric: MetricFigures) -> list[Chart]:
 
     def axis(field: str, title: str, *domain: float) -> dict[str, Any]:
         scale = {"domain": domain, "nice": False, "zero": False}
-        return {"field": field, "type": "quantitative", "title": title, "scale": scale, "axis": {"tickCount": 6}}
+        return {
+            "field": field,
+            "type": "quantitative",
+            "title": title,
+            "scale": scale,
+            "axis": {"tickCount": 6},
+        }
 
     spec = {
         "width": _WIDTH,
@@ -67,7 +75,9 @@ def _free_box(point: tuple[float, float], width: float, taken: list[Box]) -> Box
     x, y = point
     corners = [(x + 7, y - _LINE / 2), (x - 7 - width, y - _LINE / 2)]
     for away in (6, 6 + _LINE):
-        corners += [(left, top) for left in (x - width / 2, x, x - width) for top in (y - away - _LINE, y + away)]
+        corners += [
+            (left, top) for left in (x - width / 2, x, x - width) for top in (y - away - _LINE, y + away)
+        ]
 
     def clashes(box: Box) -> int:
         overlaps = (box[0] < o[1] and o[0] < box[1] and box[2] < o[3] and o[2] < box[3] for o in taken)

@@ -95,27 +95,33 @@ def _measure(study: Study, ranking: Ranking, source: MetricSource) -> MetricFigu
         sample=sample,
         correlation=correlate(human, source.sign * metric, study.settings.seed),
         discords=tuple(
-            gap for gap in gaps if np.sign(gap.human_difference) != source.sign * np.sign(gap.metric_difference)
+            gap
+            for gap in gaps
+            if np.sign(gap.human_difference) != source.sign * np.sign(gap.metric_difference)
         ),
         sentences=compare_sentences(study, source),
     )
 
 
 def _scores(study: Study, ranking: Ranking, source: MetricSource, used: Mask) -> MetricScores:
-    """``used`` is (segments, systems). Systems and pairs that use the same segments are resampled together."""
+    """``used`` is (segments, systems). Those that use the same segments are resampled together."""
     systems, seed = study.votes.systems, study.settings.seed
     estimates = dict.fromkeys(systems, Estimate.undefined("It has no such segment with this metric's score."))
     for rows, columns in _grouped(list(used.T)):
-        found = corpus_estimates(source.statistics[np.ix_(rows, columns)], source.score, seed)
+        found = corpus_estimates(source.statistics[:, columns][rows], source.score, seed)
         estimates.update(zip((systems[at] for at in columns), found, strict=True))
     pairs = np.array([(systems.index(pair.a), systems.index(pair.b)) for pair in ranking.pairs], dtype=int)
     raw = np.full(len(pairs), np.nan)
     for rows, chosen in _grouped([used[:, a] & used[:, b] for a, b in pairs]):
         involved, local = np.unique(pairs[chosen], return_inverse=True)
-        statistics = source.statistics[np.ix_(rows, involved)]
-        raw[chosen] = corpus_p_values(statistics, source.score, local.reshape(-1, 2).tolist(), seed, len(pairs))
+        statistics = source.statistics[:, involved][rows]
+        raw[chosen] = corpus_p_values(
+            statistics, source.score, local.reshape(-1, 2).tolist(), seed, len(pairs)
+        )
     p_values = [None if np.isnan(p) else float(p) for p in holm(raw)]
-    return MetricScores(estimates, {(pair.a, pair.b): p for pair, p in zip(ranking.pairs, p_values, strict=True)})
+    return MetricScores(
+        estimates, {(pair.a, pair.b): p for pair, p in zip(ranking.pairs, p_values, strict=True)}
+    )
 
 
 def _grouped(masks: Sequence[Mask]) -> list[tuple[Mask, list[int]]]:

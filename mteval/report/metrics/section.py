@@ -24,7 +24,9 @@ def metrics_section(study: Study, ranking: Ranking, metrics: Sequence[MetricFigu
         advice = "For BLEU and chrF, name them under `references` in the campaign file."
         return Section("metrics", "BLEU against people", [f"{NO_REFERENCES} {advice}"])
     judged = any(system.segments for system in ranking.systems)
-    scopes = [False, True] if judged and any(each.sample is not each.test_set for each in metrics) else [False]
+    scopes = (
+        [False, True] if judged and any(each.sample is not each.test_set for each in metrics) else [False]
+    )
     tables = [_scores_table(ranking, metrics, sample) for sample in scopes]
     if any(metric.correlation.pairwise_accuracy is not None for metric in metrics):
         tables.append(_correlation_table(metrics))
@@ -70,7 +72,8 @@ def _concord(metrics: Sequence[MetricFigures]) -> list[str]:
         if correlation.pairwise_accuracy is None:
             continue
         pairs = correlation.systems * (correlation.systems - 1) // 2
-        finding = f"{metric.title} orders {pairs - len(metric.discords):,} of {plural(pairs, 'pair')} of systems as people do"
+        same = pairs - len(metric.discords)
+        finding = f"{metric.title} orders {same:,} of {plural(pairs, 'pair')} of systems as people do"
         if kendall.value is None or kendall.p_value is None:
             finding += f". {kendall.reason}"
         else:
@@ -116,7 +119,9 @@ def _reference_warnings(study: Study, metric: MetricFigures) -> list[str]:
             "there, which lowers BLEU."
         )
     if primary_language(study.settings.target_language) in _WITHOUT_SPACES:
-        warnings.append("BLEU splits words at spaces, which the target language does not write. Rely on chrF.")
+        warnings.append(
+            "BLEU splits words at spaces, which the target language does not write. Rely on chrF."
+        )
     return warnings
 
 
@@ -141,7 +146,9 @@ def _correlation_table(metrics: Sequence[MetricFigures]) -> Table:
     rows = []
     for metric in metrics:
         found = metric.correlation
-        figures = [x for each in (found.pearson, found.spearman, found.kendall) for x in (each.value, each.p_value)]
+        figures = [
+            x for each in (found.pearson, found.spearman, found.kendall) for x in (each.value, each.p_value)
+        ]
         rows.append((metric.title, *figures, found.pairwise_accuracy))
     caption = "Correlation with the human score over systems, on the judged sample"
     return Table("correlation", caption, [*columns, Column("Pairwise accuracy", 3)], rows)
@@ -159,7 +166,9 @@ def _discords_table(metrics: Sequence[MetricFigures]) -> Table:
     digits = max(_digits(metric.sample) for metric in metrics)
     columns = [*map(Column, ("Metric", "A", "B", "People A − B")), Column("People p", 4, p_value=True)]
     columns += [Column("Metric A − B", digits), Column("Metric p", 4, p_value=True)]
-    caption = "Pairs that a metric and people order differently, on the judged sample (p with Holm's correction)"
+    caption = (
+        "Pairs that a metric and people order differently, on the judged sample (p with Holm's correction)"
+    )
     return Table("discords", caption, columns, rows, detail=len(rows) > 20)
 
 
@@ -181,14 +190,17 @@ def _method(metrics: Sequence[MetricFigures]) -> str:
     if signatures := [f"{metric.title}: {metric.signature}" for metric in metrics if metric.signature]:
         sentences.append(f"Metrics were computed with sacrebleu ({'; '.join(signatures)}).")
     if loaded := [metric.title for metric in metrics if metric.signature is None]:
-        sentences.append(f"Scores of {listed(loaded, 30)} were computed elsewhere, and averaged over segments.")
+        sentences.append(
+            f"Scores of {listed(loaded, 30)} were computed elsewhere, and averaged over segments."
+        )
     sentences.append(
         f"Metrics have percentile intervals from {BOOTSTRAP_ROUNDS:,} resamples of segments, and paired "
         "permutation tests with Holm's correction."
     )
     if any(metric.correlation.systems > 2 for metric in metrics):
         sentences.append(
-            "Correlations with the human score use each system's judged segments; Kendall's is tau-b, and their "
+            "Correlations with the human score use each system's judged segments; Kendall's is "
+            "tau-b, and their "
             f"p-values come from permuting the systems (exact up to {EXACT_UP_TO})."
         )
     if turned := [metric.title for metric in metrics if metric.lower_is_better]:

@@ -51,7 +51,9 @@ def compare_sentences(study: Study, source: MetricSource) -> SentenceFigures:
     def examples(items: Ints) -> tuple[Example, ...]:
         """One for each segment, so that a short line which all systems get alike does not fill the table."""
         first = np.sort(np.unique(votes.item_segment[items], return_index=True)[1])[:EXAMPLES]
-        return tuple(_example(study, item, human[item], metric[item], by_question[item]) for item in items[first])
+        return tuple(
+            _example(study, item, human[item], metric[item], by_question[item]) for item in items[first]
+        )
 
     return SentenceFigures(
         score=overall,

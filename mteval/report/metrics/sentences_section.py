@@ -18,7 +18,11 @@ def sentences_section(study: Study, metrics: Sequence[MetricFigures]) -> Section
     for metric in judged:
         low, high = ("highest", "lowest") if metric.lower_is_better else ("lowest", "highest")
         for kind, caption, examples in (
-            ("underrated", f"Flawless translations with the {low} {metric.title}", metric.sentences.underrated),
+            (
+                "underrated",
+                f"Flawless translations with the {low} {metric.title}",
+                metric.sentences.underrated,
+            ),
             ("overrated", f"Flawed translations with the {high} {metric.title}", metric.sentences.overrated),
         ):
             if examples:
@@ -31,7 +35,8 @@ def sentences_section(study: Study, metrics: Sequence[MetricFigures]) -> Section
         tables=tables,
         method=(
             "Sentence-level correlations are over judged translations, one that systems share counted once, "
-            "with intervals from resampling segments. Sentence BLEU uses exponential smoothing and effective order."
+            "with intervals from resampling segments. Sentence BLEU uses exponential smoothing and "
+            "effective order."
         ),
     )
 

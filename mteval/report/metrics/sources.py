@@ -59,19 +59,30 @@ def text_source(
     for at, texts in enumerate(references if missing else ()):
         progress(metric.title, at, len(references))
         if texts:
-            statistics[at, list(missing)] = metric.statistics([each[2][at] for each in missing.values()], texts)
+            statistics[at, list(missing)] = metric.statistics(
+                [each[2][at] for each in missing.values()], texts
+            )
     for column, (system, digest, _) in missing.items():
         cache.put(system, metric.id, digest, statistics[:, column])
     known = np.broadcast_to(np.array([*map(bool, references)])[:, None], statistics.shape[:2])
     return MetricSource(
-        metric.id, metric.title, signature, metric.lower_is_better, statistics, known, metric.score, metric.sentence_score
+        metric.id,
+        metric.title,
+        signature,
+        metric.lower_is_better,
+        statistics,
+        known,
+        metric.score,
+        metric.sentence_score,
     )
 
 
 def _loaded_source(metric: LoadedMetric) -> MetricSource:
     known = ~np.isnan(metric.scores)
     statistics = np.stack([np.nan_to_num(metric.scores), known], axis=-1)
-    return MetricSource(metric.name.lower(), metric.name, None, metric.lower_is_better, statistics, known, _mean, _mean)
+    return MetricSource(
+        metric.name.lower(), metric.name, None, metric.lower_is_better, statistics, known, _mean, _mean
+    )
 
 
 def _mean(sums: Floats) -> Floats:

@@ -19,7 +19,13 @@ _THEME = {
     "mark": {"color": _ACCENT},
     "rule": {"color": _ACCENT},
     "text": {"color": _INK, "fontSize": 12},
-    "axis": {**_GUIDE, "gridColor": _LINE, "domainColor": "#838b9c", "tickColor": "#838b9c", "titlePadding": 8},
+    "axis": {
+        **_GUIDE,
+        "gridColor": _LINE,
+        "domainColor": "#838b9c",
+        "tickColor": "#838b9c",
+        "titlePadding": 8,
+    },
     "legend": _GUIDE,
     "title": {"fontSize": 12, "fontWeight": "normal", "anchor": "start"},
 }

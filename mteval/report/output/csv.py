@@ -14,7 +14,11 @@ def flatten(table: Table) -> tuple[list[str], list[list[Value]]]:
         for suffix in (("", " low", " high") if three else ("",))
     ]
     rows = [
-        [value for cell, three in zip(row, split, strict=True) for value in _values(cell)[: 3 if three else 1]]
+        [
+            value
+            for cell, three in zip(row, split, strict=True)
+            for value in _values(cell)[: 3 if three else 1]
+        ]
         for row in table.rows
     ]
     # The file has no caption to say it.

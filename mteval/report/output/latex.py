@@ -45,7 +45,8 @@ def table_latex(table: Table) -> str:
         spare = _LINE - sum(needs[at] + _GAP for at in group) + _GAP
         room = _WRAPPED + max(0, spare) // max(len(wrapped), 1)
         layout = "".join(
-            f"p{{{room / _LINE:.2f}\\linewidth}}" if wraps[at] else "r" if numeric[at] else "l" for at in group
+            f"p{{{room / _LINE:.2f}\\linewidth}}" if wraps[at] else "r" if numeric[at] else "l"
+            for at in group
         )
         header = _row([escape(titles[at]) for at in group])
         pages: list[list[str]] = [[]]

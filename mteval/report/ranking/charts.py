@@ -19,7 +19,10 @@ def ranking_chart(ranking: Ranking) -> Chart:
         "data": {"values": rows},
         "encoding": {"y": _SYSTEM},
         "layer": [
-            {"mark": {"type": "circle", "size": 70, "opacity": 1}, "encoding": {"x": {"field": "value", **x}}},
+            {
+                "mark": {"type": "circle", "size": 70, "opacity": 1},
+                "encoding": {"x": {"field": "value", **x}},
+            },
             {
                 "mark": {"type": "rule", "strokeWidth": 2},
                 "encoding": {"x": {"field": "low", **x}, "x2": {"field": "high"}},
@@ -47,9 +50,14 @@ def categories_chart(ranking: Ranking) -> Chart:
         "layer": [
             {
                 "mark": {"type": "rect", "stroke": "white"},
-                "encoding": {"color": {"field": "score", "type": "quantitative", "scale": tint, "legend": None}},
+                "encoding": {
+                    "color": {"field": "score", "type": "quantitative", "scale": tint, "legend": None}
+                },
             },
-            {"mark": "text", "encoding": {"text": {"field": "score", "type": "quantitative", "format": ".1f"}}},
+            {
+                "mark": "text",
+                "encoding": {"text": {"field": "score", "type": "quantitative", "format": ".1f"}},
+            },
         ],
     }
     return Chart("systems-by-categories", "Systems by categories: the darker, the lower the score", spec)

@@ -48,15 +48,18 @@ def measure_stability(study: Study, ranking: Ranking, progress: Progress = silen
     scores = sentence_scores(votes.protocol, consensus.labels)
     totals = _totals(votes, np.arange(len(scores)), scores)
     before = _means(votes, ranking, totals)
-    without = []
+    without: list[Without] = []
     for person, (items, labels) in zip(people, _labels_without(votes, consensus, people), strict=True):
         progress("Dropping each annotator", len(without), len(people))
-        change = _totals(votes, items, sentence_scores(votes.protocol, labels)) - _totals(votes, items, scores[items])
+        change = _totals(votes, items, sentence_scores(votes.protocol, labels)) - _totals(
+            votes, items, scores[items]
+        )
         after = _means(votes, ranking, totals + change)
         swapped = tuple(
             pair
             for pair in ranking.pairs
-            if {pair.a, pair.b} <= after.keys() and (before[pair.a] - before[pair.b]) * (after[pair.a] - after[pair.b]) < 0
+            if {pair.a, pair.b} <= after.keys()
+            and (before[pair.a] - before[pair.b]) * (after[pair.a] - after[pair.b]) < 0
         )
         places = dict(zip(after, ranks(np.array(list(after.values()))).tolist(), strict=True))
         without.append(Without(votes.annotators[person], after, places, swapped))
@@ -107,7 +110,9 @@ def stability_part(study: Study, ranking: Ranking, stability: Stability | None) 
     if needed := [each.annotator for each in stability.without if len(each.ranks) < len(names)]:
         warnings.append(f"Without {listed(needed)}, some system has no judgments at all.")
     if stability.method != study.consensus.method:
-        warnings.append(f"With more than {MOST_REFITS} annotators, this check uses majority, not Dawid-Skene.")
+        warnings.append(
+            f"With more than {MOST_REFITS} annotators, this check uses majority, not Dawid-Skene."
+        )
     section = Section(
         "stability",
         "Does the ranking rest on one annotator?",
@@ -133,11 +138,16 @@ def _findings(ranking: Ranking, stability: Stability) -> list[str]:
     if not changing:
         return [f"The ranking survives dropping any one of the {people}: no two systems change places."]
     leading = [each.annotator for each in stability.without if _changes_leader(ranking, each)]
-    undone = dict.fromkeys(f"{p.a} and {p.b}" for each in stability.without for p in each.reversed if p.winner)
+    undone = dict.fromkeys(
+        f"{p.a} and {p.b}" for each in stability.without for p in each.reversed if p.winner
+    )
     return [
-        f"The order changes without any one of {len(changing):,} of the {people}: {listed(changing)}.",
+        f"Dropping one annotator changes the order for {len(changing):,} of the {people}: "
+        f"{listed(changing)}.",
         f"First place changes without {listed(leading)}." if leading else "First place never changes.",
-        f"Significant differences that are reversed: {listed(undone)}." if undone else "No significant difference is reversed.",
+        f"Significant differences that are reversed: {listed(undone)}."
+        if undone
+        else "No significant difference is reversed.",
     ]
 
 
