@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import click
+
+from mteval.cli.options import current_database, database_option, encoding_option
+from mteval.cli.output import command_line, warn
+from mteval.errors import plural
+
+
+@click.group("sheet")
+def command() -> None:
+    """Let an annotator work offline, in a spreadsheet."""
+
+
+@command.command("write")
+@click.argument("campaign")
+@click.argument("name")
+@click.option("-o", "--output", type=Path, required=True, metavar="FILE.xlsx", help="The file to write.")
+@click.option("--items", type=click.IntRange(1, 10_000), default=200, show_default=True, help="Most rows.")
+@click.option(
+    "--days", type=click.FloatRange(0, 365, min_open=True), default=14, show_default=True, help="The lease."
+)
+@database_option
+def write(campaign: str, name: str, output: Path, items: int, days: float) -> None:
+    """Write a blind workbook for one annotator, and hold its places for them."""
+    from mteval.dispatch.offline import hand_out_sheet
+
+    if not days > 0:
+        raise click.BadParameter("must be a number.", param_hint="--days")
+    rows = hand_out_sheet(current_database(), campaign, name, output, items, days)
+    click.echo(f"Wrote {plural(rows, 'item')} to {output}, held for {days:g} days.")
+    click.echo(f"When it comes back: {command_line('sheet', 'read', campaign, str(output))}")
+
+
+@command.command("read")
+@click.argument("campaign")
+@click.argument("file", metavar="FILE.xlsx")
+@click.option("--release", is_flag=True, help="Return the rows that are not filled in to the pool.")
+@encoding_option
+@database_option
+def read(campaign: str, file: str, release: bool, encoding: str) -> None:
+    """Store the rows of a workbook that are filled in."""
+    from mteval.dispatch.offline import take_back_sheet
+    from mteval.formats.text import InputFile
+
+    returned = take_back_sheet(current_database(), campaign, InputFile.at(file, encoding), release=release)
+    warn(returned.warnings)
+    click.echo(returned.summary())

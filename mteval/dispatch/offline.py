@@ -1,0 +1,186 @@
+"""Work for someone without a connection: a batch on a long lease, written to a workbook and read back."""
+
+import hashlib
+import time
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from sqlalchemy import select
+
+from mteval.campaigns.catalog import Campaign, find_campaign
+from mteval.campaigns.counting import LEASED
+from mteval.campaigns.people import annotator_ids, ensure_annotators
+from mteval.campaigns.places import release_leases
+from mteval.campaigns.settings import clean_name
+from mteval.campaigns.tokens import Caller
+from mteval.dispatch.batches import batch_random, choose_segments, lease
+from mteval.dispatch.recording import record_judgment
+from mteval.dispatch.steps import MAX_COMMENT_CHARACTERS, Submission
+from mteval.dispatch.worker import Worker, working
+from mteval.errors import ConflictError, InputError, Problems, listed, plural
+from mteval.formats.options import PLAIN, TableOptions
+from mteval.formats.sheets import FilledRow, SheetItem, read_sheet, write_sheet
+from mteval.formats.text import InputFile, read_bytes
+from mteval.formats.writing import replacing
+from mteval.store import tables as t
+from mteval.store.database import Database
+
+
+@dataclass(frozen=True)
+class Returned:
+    name: str
+    stored: int
+    #: Rows that are empty or incomplete, and whether their places went back to the pool.
+    left: int
+    released: bool
+    warnings: tuple[str, ...]
+
+    def summary(self) -> str:
+        fate = "went back to the pool" if self.released else "stay theirs until the lease ends"
+        rest = f" Not filled in: {plural(self.left, 'row')}, whose places {fate}." if self.left else ""
+        return f"Stored {plural(self.stored, 'new or corrected judgment')} by {self.name}.{rest}"
+
+
+def hand_out_sheet(
+    database: Database, campaign_name: str, name: str, path: Path, items: int, days: float
+) -> int:
+    """Lease about ``items`` items to ``name``, in place of whatever they hold. Returns how many."""
+    name = clean_name(name, "a person")
+    with replacing(path) as scratch:
+        with database.write() as connection:
+            campaign = find_campaign(connection, campaign_name, lock=True)
+            caller = Caller(
+                "annotator", ensure_annotators(connection, campaign.id, [name])[name], name, campaign
+            )
+        with working(database, caller, time.time()) as worker, scratch.open("wb") as stream:
+            leased = _lease(worker, name, items, days)
+            languages = (campaign.settings.source_language, campaign.settings.target_language)
+            write_sheet(stream, campaign.protocol, languages, leased)
+    return len(leased)
+
+
+def take_back_sheet(
+    database: Database,
+    campaign_name: str,
+    file: InputFile,
+    *,
+    release: bool = False,
+    options: TableOptions = PLAIN,
+) -> Returned:
+    """Store the complete rows. Reading the same file again changes nothing; changed answers are corrections."""
+    with database.read() as connection:
+        campaign = find_campaign(connection, campaign_name)
+        people = annotator_ids(connection, campaign.id)
+    rows = read_sheet(file, campaign.protocol, options)
+    caller = _author(file, campaign, people, rows)
+    complete = [row for row in rows if len(row.answers) == len(campaign.protocol.questions)]
+    request_id = hashlib.sha256(read_bytes(file)).hexdigest()
+    with working(database, caller, time.time()) as worker:
+        _check_rows(file, rows, {item.code: item for item in _items(worker, held=False)})
+        before = _standings(worker)
+        for row in complete:
+            handle = row.item.code.partition("-")[2]
+            submission = Submission(
+                item=handle, answers=row.answers, comment=row.comment, request_id=request_id
+            )
+            record_judgment(worker, submission, "person")
+        added = _standings(worker) - before
+        if release:
+            release_leases(worker.connection, campaign.id, t.annotator.c.id == worker.id)
+            worker.lease_ends = None
+    warnings = []
+    # A blank beside marked flaws could mean clean or not looked at, and the two score differently.
+    if begun := [str(row.line) for row in rows if 0 < len(row.answers) < len(campaign.protocol.questions)]:
+        warnings.append(
+            f"{file.name}: rows with an unanswered question are not stored yet: {listed(begun, 20)}."
+        )
+    if added["surplus"]:
+        warnings.append(
+            f"Kept as surplus, since the places went to others: {plural(added['surplus'], 'judgment')}."
+        )
+    return Returned(caller.name, added.total(), len(rows) - len(complete), release, tuple(warnings))
+
+
+def _lease(worker: Worker, name: str, items: int, days: float) -> list[SheetItem]:
+    if worker.excluded or worker.campaign_state != "open":
+        cause = f"{name} is excluded" if worker.excluded else f"The campaign is {worker.campaign_state}"
+        raise ConflictError(f"{cause}, so no work is handed out.")
+    ended = (t.annotator.c.id == worker.id) | (t.annotator.c.lease_ends <= worker.now)
+    release_leases(worker.connection, worker.campaign.id, ended)
+    segments = choose_segments(worker, items, batch_random(worker))
+    if not segments:
+        raise ConflictError(f"Nothing is left for {name}: the items are judged, or on lease to others.")
+    lease(worker, list(chain.from_iterable(segments)))
+    worker.lease_ends = worker.now + days * 24 * 3600
+    return _items(worker, held=True)
+
+
+def _person_code(campaign: Campaign, annotator_id: int) -> str:
+    """Starts with a letter, so that no spreadsheet takes a row code for a number."""
+    return (
+        "r"
+        + hashlib.blake2b(b"person %d" % annotator_id, key=campaign.salt.encode(), digest_size=6).hexdigest()
+    )
+
+
+def _items(worker: Worker, *, held: bool) -> list[SheetItem]:
+    """The items that the worker holds, or else all that they were ever handed."""
+    query = (
+        select(t.place.c.handle, t.item.c.translation, *t.segment.c["source", "references", "question"])
+        .select_from(t.place.join(t.item).join(t.segment))
+        .where(t.place.c.annotator_id == worker.id, t.place.c.showing == 0, *[LEASED] * held)
+        .order_by(t.place.c.position)
+    )
+    person, shown = _person_code(worker.campaign, worker.id), worker.campaign.settings.show_references
+    return [
+        SheetItem(f"{person}-{row.handle}", row.source, row.translation, row.references * shown, row.question)
+        for row in worker.connection.execute(query)
+    ]
+
+
+def _author(file: InputFile, campaign: Campaign, people: dict[str, int], rows: list[FilledRow]) -> Caller:
+    codes = {row.item.code.partition("-")[0] for row in rows}
+    names = [name for name, number in people.items() if _person_code(campaign, number) in codes]
+    if not names:
+        raise InputError(f'{file.name} has no row that was written for the campaign "{campaign.name}".')
+    if len(names) > 1:
+        raise InputError(f"{file.name} mixes the rows of {listed(names)}. Read each person's own file.")
+    return Caller("annotator", people[names[0]], names[0], campaign)
+
+
+def _check_rows(file: InputFile, rows: list[FilledRow], handed: dict[str, SheetItem]) -> None:
+    """Sorting only some of the columns would put answers under another item's code."""
+    problems, first = Problems(), dict[str, FilledRow]()
+    for row in (row for row in rows if row.answers):
+        where, item = file.where(row.line), handed.get(row.item.code)
+        earlier = first.setdefault(row.item.code, row)
+        if item is None:
+            problems.add(
+                f"{where}: the row code is missing or changed. Copy it from the sheet as it was sent."
+            )
+        elif _letters(item) != _letters(row.item):
+            problems.add(
+                f"{where}: the texts are not those of this row code. They were edited, or only some columns "
+                "were sorted. Copy the answers into the sheet as it was sent."
+            )
+        elif (earlier.answers, earlier.comment) != (row.answers, row.comment):
+            problems.add(f"{where}: the same item has other answers on line {earlier.line}. Keep one row.")
+        elif len(row.comment) > MAX_COMMENT_CHARACTERS or "\0" in row.comment:
+            problems.add(
+                f"{where}: a comment is plain text of at most {MAX_COMMENT_CHARACTERS:,} characters."
+            )
+    problems.check()
+
+
+def _letters(item: SheetItem) -> tuple[str, str]:
+    """What survives any spreadsheet program's saving of the two texts."""
+    source, translation = ("".join(filter(str.isalnum, text)) for text in (item.source, item.translation))
+    return source, translation
+
+
+def _standings(worker: Worker) -> Counter[str]:
+    return Counter(
+        worker.connection.scalars(select(t.judgment.c.standing).where(t.judgment.c.annotator_id == worker.id))
+    )

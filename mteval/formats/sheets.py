@@ -1,0 +1,179 @@
+"""The workbook of an offline annotator: a row for each item and a column for each question."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO, Any
+
+import openpyxl
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from mteval.errors import Problems
+from mteval.formats.answers import column_answers, find_question, question_columns
+from mteval.formats.options import TableOptions, header_key
+from mteval.formats.tables import read_table
+from mteval.formats.text import InputFile
+from mteval.formats.xlsx_writing import text_cell
+from mteval.protocols.languages import direction
+from mteval.protocols.model import RESERVED_COLUMNS, Answers, Protocol, Question
+
+_NUMBER, _CODE, _QUESTION = "Sentence no.", "Row code", "Question to answer"
+_TEXT_WIDTH, _ANSWER_WIDTH = 44, 11
+_HOW_TO = (
+    'Fill in the tab "Judgments", and send this file back. A row counts once all its questions are '
+    "answered, so fill in the clean ones too. Leave a row empty to pass over it. You may sort whole rows. "
+    "Do not change the texts or the row codes."
+)
+
+
+@dataclass(frozen=True)
+class SheetItem:
+    #: Names the annotator and the item to the server, and nothing to a reader.
+    code: str
+    source: str
+    translation: str
+    references: Sequence[str] = ()
+    question: str | None = None
+
+
+@dataclass(frozen=True)
+class FilledRow:
+    line: int
+    item: SheetItem
+    answers: Answers
+    comment: str
+
+
+def write_sheet(
+    stream: IO[bytes], protocol: Protocol, languages: tuple[str, str], items: Sequence[SheetItem]
+) -> None:
+    book = openpyxl.Workbook(write_only=True)
+    try:
+        _write_judgments(book, protocol, languages, items)
+        guidelines = book.create_sheet("Guidelines")
+        for letter, width in (("A", 24), ("B", 110)):
+            guidelines.column_dimensions[letter].width = width
+        for title, text in _guidelines(protocol):
+            guidelines.append([_cell(guidelines, title, bold=True), _cell(guidelines, text)])
+        _write_lists(book, protocol)
+    finally:
+        book.save(stream)
+
+
+def read_sheet(file: InputFile, protocol: Protocol, options: TableOptions) -> list[FilledRow]:
+    """Every row, in whatever order it now stands, with the answers that it has so far."""
+    table, problems = read_table(file, [header_key(_CODE), "source", "translation"], options), Problems()
+    columns, _ = question_columns(table, protocol)
+    answers = {
+        question.id: (column_answers(table, column, question, problems, options), table.codes(column))
+        for column, question in columns.items()
+    }
+    problems.check()
+    texts = (table.cells(column) for column in (header_key(_CODE), "source", "translation", "comment"))
+    return [
+        FilledRow(
+            int(line),
+            SheetItem(code, source, translation),
+            {
+                name: given
+                for name, (values, codes) in answers.items()
+                if (given := values[codes[row]]) is not None
+            },
+            comment,
+        )
+        for row, (line, code, source, translation, comment) in enumerate(
+            zip(table.lines, *texts, strict=True)
+        )
+    ]
+
+
+def _write_judgments(
+    book: Any, protocol: Protocol, languages: tuple[str, str], items: Sequence[SheetItem]
+) -> None:
+    source, target = map(direction, languages)
+    texts = {
+        _QUESTION: ("ltr", [item.question or "" for item in items]),
+        "Source": (source, [item.source for item in items]),
+        "Translation": (target, [item.translation for item in items]),
+        "Reference": (target, ["\n".join(item.references) for item in items]),
+    }
+    texts = {
+        title: column
+        for title, column in texts.items()
+        if title in ("Source", "Translation") or any(column[1])
+    }
+    widths = [
+        (_NUMBER, 10),
+        *((title, _TEXT_WIDTH) for title in texts),
+        *((_title(protocol, question), _ANSWER_WIDTH) for question in protocol.questions),
+        ("Comment", 28),
+        (_CODE, 12),
+    ]
+    sheet = book.create_sheet("Judgments")
+    sheet.freeze_panes = "A2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(widths))}{len(items) + 1}"
+    for column, (_, width) in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    for number, question in enumerate(protocol.questions, 1):
+        letter = get_column_letter(1 + len(texts) + number)
+        sheet.data_validations.append(_drop_down(question, number, f"{letter}2:{letter}{len(items) + 1}"))
+    sheet.append([_cell(sheet, title, bold=True) for title, _ in widths])
+    for row, item in enumerate(items):
+        shown = [_cell(sheet, column[row], way=way) for way, column in texts.values()]
+        code = text_cell(sheet, item.code)
+        code.font = Font(color="767676", size=8)
+        sheet.append([row + 1, *shown, *[None] * len(protocol.questions), _cell(sheet, ""), code])
+
+
+def _title(protocol: Protocol, question: Question) -> str:
+    """The shown text, unless reading it back could mean another column."""
+    taken = header_key(question.text) in (*RESERVED_COLUMNS, *map(header_key, (_NUMBER, _CODE, _QUESTION)))
+    return question.id if taken or find_question(protocol, question.text) != question else question.text
+
+
+def _cell(sheet: Any, text: str, *, bold: bool = False, way: str = "ltr") -> Any:
+    cell = text_cell(sheet, text)
+    cell.alignment = Alignment(wrap_text=True, vertical="top", readingOrder=2 if way == "rtl" else 1)
+    # Formatted as text, so that a comment which starts with "=" or "-" is no formula.
+    cell.number_format = "@" if not text else "General"
+    if bold:
+        cell.font, cell.fill = Font(bold=True), PatternFill("solid", fgColor="E8EEF7")
+    return cell
+
+
+def _drop_down(question: Question, number: int, cells: str) -> DataValidation:
+    letter, allowed = get_column_letter(number), f"Enter {question.describe_values()}."
+    return DataValidation(
+        type="list",
+        formula1=f"Lists!${letter}$1:${letter}${len(question.values)}",
+        sqref=cells,
+        allow_blank=True,
+        showErrorMessage=True,
+        error=allowed[:225],
+        showInputMessage=True,
+        prompt=f"{allowed} {question.criterion}"[:255],
+    )
+
+
+def _write_lists(book: Any, protocol: Protocol) -> None:
+    """The drop-downs' entries. Written into the rule itself they could hold no comma."""
+    sheet = book.create_sheet("Lists")
+    sheet.sheet_state = "hidden"
+    for row in range(max(len(question.values) for question in protocol.questions)):
+        values = [
+            question.values[row] if row < len(question.values) else None for question in protocol.questions
+        ]
+        sheet.append([text_cell(sheet, value) if isinstance(value, str) else value for value in values])
+
+
+def _guidelines(protocol: Protocol) -> Iterator[tuple[str, str]]:
+    yield protocol.title or protocol.name, protocol.instructions
+    yield "This workbook", _HOW_TO
+    for question in protocol.questions:
+        lines = [question.criterion, f"Enter {question.describe_values()}."]
+        lines += [f"{step}: {label}" for step, label in enumerate(question.labels, question.min)]
+        if example := question.example:
+            shown = {"Source": example.source, "Flawed": example.flawed, "Clean": example.clean}
+            lines += [f"{title}: {text}" for title, text in shown.items() if text]
+        yield question.text, "\n".join(filter(None, lines))

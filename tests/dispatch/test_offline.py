@@ -1,0 +1,142 @@
+import csv
+import shutil
+import subprocess
+import time
+import zipfile
+
+import openpyxl
+import pytest
+
+from mteval.campaigns.exporting import export_judgments
+from mteval.dispatch.offline import hand_out_sheet, take_back_sheet
+from mteval.errors import InputError
+from mteval.formats.records import Corpus
+from mteval.formats.text import InputFile
+from tests.support.annotators import annotators, status_of
+from tests.support.campaigns import GAE, make_campaign, numbered_corpus
+
+DAY = 24 * 3600
+TRANSLATION, ANSWERS, TENSE = 2, slice(3, 12), 10
+AWKWARD = Corpus(
+    numbered_corpus(3).segments, {"secret": ["=1+1", " 한국어\x07", "007"], "hidden": ["- a", "'b", ""]}
+)
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    return InputFile(tmp_path / "ann.xlsx", "ann.xlsx")
+
+
+def edit(sheet, change):
+    """Apply ``change`` to the rows below the header, as lists of values."""
+    book = openpyxl.load_workbook(sheet.path)
+    cells = list(book["Judgments"].iter_rows(min_row=2))
+    rows = [[cell.value for cell in row] for row in cells]
+    change(rows)
+    for row, values in zip(cells, rows, strict=True):
+        for cell, value in zip(row, values, strict=True):
+            cell.value = value
+            cell.data_type = "s" if isinstance(value, str) else "n"
+    book.save(sheet.path)
+
+
+def fill(rows):
+    for row in rows:
+        row[ANSWERS] = [1] * 9
+        row[TENSE] = int("alpha" not in (row[TRANSLATION] or ""))
+
+
+def exported(database, folder):
+    export_judgments(database, "news", folder / "out.csv")
+    with (folder / "out.csv").open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def test_sheet_is_blind_and_has_guidelines_and_drop_downs(sqlite, sheet, cli):
+    make_campaign(sqlite, corpus=AWKWARD)
+    assert "Wrote 6 items" in cli("sheet", "write", "news", "ann", "-o", sheet.path).stdout
+    book = openpyxl.load_workbook(sheet.path)
+    header, *rows = book["Judgments"].iter_rows()
+    assert [cell.value for cell in header[ANSWERS]] == [question.text for question in GAE.questions]
+    assert not any(cell.data_type == "f" for row in rows for cell in row)
+    assert len(book["Judgments"].data_validations.dataValidation) == 9
+    assert GAE.questions[7].criterion in str(list(book["Guidelines"].values))
+    with zipfile.ZipFile(sheet.path) as parts:
+        assert not any(
+            word in parts.read(name) for name in parts.namelist() for word in (b"secret", b"reference 1")
+        )
+
+
+def test_sheet_holds_its_places_until_its_lease_ends(database, sheet):
+    make_campaign(database, judgments_per_item=1)
+    hand_out_sheet(database, "news", "ann", sheet.path, 100, 14)
+    [bo] = annotators(database, "bo")
+    assert bo.next(time.time() + 13 * DAY).status == "wait"
+    assert len(bo.judge_all(now=time.time() + 15 * DAY)) == 8
+    edit(sheet, fill)
+    assert "surplus" in take_back_sheet(database, "news", sheet).warnings[0]
+
+
+def test_sorted_sheet_gives_each_item_its_own_answers_and_only_once(database, sheet, tmp_path):
+    make_campaign(database)
+    hand_out_sheet(database, "news", "ann", sheet.path, 100, 14)
+    edit(sheet, lambda rows: (fill(rows), rows.sort(key=lambda row: row[TRANSLATION], reverse=True)))
+    assert [take_back_sheet(database, "news", sheet).stored for _ in range(2)] == [8, 0]
+    assert {(row["system"], row["tense"]) for row in exported(database, tmp_path)} == {
+        ("alpha", "0"),
+        ("beta", "1"),
+    }
+
+
+def test_partly_filled_sheet_stores_its_complete_rows_and_can_come_again(sqlite, sheet, cli):
+    make_campaign(sqlite)
+    hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
+    edit(sheet, lambda rows: (fill(rows[:3]), rows[3].__setitem__(TENSE, 0)))
+    first = cli("sheet", "read", "news", sheet.path)
+    assert ("Stored 3 " in first.stdout, "not stored yet: 5." in first.stderr) == (True, True)
+    assert status_of(sqlite).annotators["ann"].holding == 5
+    edit(sheet, lambda rows: (fill(rows[:4]), rows[0].__setitem__(3, 0)))
+    assert "Stored 2 " in cli("sheet", "read", "news", sheet.path, "--release").stdout
+    ann = status_of(sqlite).annotators["ann"]
+    assert (ann.judgments, ann.holding) == (4, 0)
+
+
+def shift_codes(rows):
+    rows[0][-1], rows[1][-1] = rows[1][-1], rows[0][-1]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (shift_codes, "line 2: .*only some columns were sorted"),
+        (lambda rows: rows[1].__setitem__(-1, None), "line 3: the row code is missing"),
+        (lambda rows: rows[1].__setitem__(TENSE, 2), 'line 3: "tense" is "2"'),
+    ],
+)
+def test_spoilt_sheet_is_refused_whole(sqlite, sheet, spoil, message):
+    make_campaign(sqlite)
+    hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
+    edit(sheet, lambda rows: (fill(rows), spoil(rows)))
+    with pytest.raises(InputError, match=message):
+        take_back_sheet(sqlite, "news", sheet)
+    assert status_of(sqlite).judgments == 0
+
+
+def test_sheet_of_another_campaign_is_refused(sqlite, sheet):
+    for name in ("news", "other"):
+        make_campaign(sqlite, name)
+    hand_out_sheet(sqlite, "other", "ann", sheet.path, 100, 14)
+    with pytest.raises(InputError, match="no row that was written for"):
+        take_back_sheet(sqlite, "news", sheet)
+
+
+def test_sheet_saved_by_libreoffice_is_read(sqlite, sheet, tmp_path):
+    if not (office := shutil.which("soffice")):
+        pytest.skip("LibreOffice is absent. Install it (apt-get install libreoffice-calc).")
+    make_campaign(sqlite, corpus=AWKWARD)
+    hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
+    edit(sheet, fill)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = ["--headless", "--convert-to", "xlsx", "--outdir", tmp_path / "saved", sheet.path]
+    subprocess.run([office, profile, *convert], check=True, capture_output=True)
+    assert take_back_sheet(sqlite, "news", InputFile.at(tmp_path / "saved" / "ann.xlsx")).stored == 6
