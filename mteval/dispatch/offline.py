@@ -69,7 +69,7 @@ def take_back_sheet(
     release: bool = False,
     options: TableOptions = PLAIN,
 ) -> Returned:
-    """Store the complete rows. Reading the same file again changes nothing; changed answers are corrections."""
+    """Store the complete rows. The same file again changes nothing; changed answers are corrections."""
     with database.read() as connection:
         campaign = find_campaign(connection, campaign_name)
         people = annotator_ids(connection, campaign.id)
