@@ -1,23 +1,10 @@
-"""Labels and votes from small tables, for tests of agreement."""
+"""Votes and judged campaigns from arrays of answers."""
 
 import numpy as np
+import pandas as pd
 
 from mteval.campaigns.votes import Votes
-from mteval.stats.agreement.labels import Labels
-
-
-def labels_of(items_by_raters, per_segment=1):
-    """None or NaN is no answer."""
-    table = np.array(items_by_raters, dtype=float)
-    item, annotator = np.indices(table.shape).reshape(2, -1)
-    return Labels.answered(item // per_segment, item, annotator, table.ravel())
-
-
-def copying_raters(generator, items, shares, alpha, raters=3):
-    """(items, raters). Each rater copies the item's true value or draws afresh, so alpha is known."""
-    truth = generator.choice(len(shares), (items, 1), p=shares)
-    noise = generator.choice(len(shares), (items, raters), p=shares)
-    return np.where(generator.random((items, raters)) < alpha**0.5, truth, noise).astype(float)
+from tests.support.campaigns import write_campaign
 
 
 def votes_of(protocol, answers, **flags):
@@ -43,3 +30,14 @@ def votes_of(protocol, answers, **flags):
         seconds=np.full(len(item), flags.get("seconds", np.nan)),
         **masks,
     )
+
+
+def import_answers(cli, folder, name, answers, ids, systems=("alpha", "beta"), **keys):
+    """Create a campaign, and import ``answers`` (segments, systems, raters, questions)."""
+    cli("create", write_campaign(folder, len(answers), systems, name=name, **keys))
+    rows = [
+        [segment + 1, systems[system], f"rater{rater}", *answers[segment, system, rater]]
+        for segment, system, rater in np.ndindex(answers.shape[:3])
+    ]
+    pd.DataFrame(rows, columns=["segment", "system", "annotator", *ids]).to_csv(folder / "j.csv", index=False)
+    cli("import", name, folder / "j.csv")

@@ -7,7 +7,7 @@ import pytest
 from mteval.stats.agreement import bootstrap
 from mteval.stats.agreement import coefficients as module
 from mteval.stats.agreement.coefficients import coefficients
-from tests.support.ratings import copying_raters, labels_of
+from mteval.stats.agreement.simulation import copying_raters, labels_of
 
 
 def width(estimate):

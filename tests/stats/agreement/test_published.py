@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from mteval.stats.agreement import coefficients as module
-from tests.support.ratings import labels_of
+from mteval.stats.agreement.simulation import labels_of
 
 EXAMPLES = json.loads(Path(__file__).with_name("published.json").read_text("utf-8"))
 

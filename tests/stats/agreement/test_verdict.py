@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from mteval.stats.agreement.coefficients import coefficients
+from mteval.stats.agreement.simulation import labels_of
 from mteval.stats.agreement.verdict import TENTATIVE, Verdict, verdict
 from mteval.stats.estimate import Estimate
-from tests.support.ratings import labels_of
 
 
 @pytest.mark.parametrize(

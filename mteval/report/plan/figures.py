@@ -1,0 +1,122 @@
+"""The size of a campaign for each goal, and what a campaign of a given size can show."""
+
+import math
+from dataclasses import dataclass
+
+from mteval.errors import InputError
+from mteval.report.plan.basis import Basis
+from mteval.stats.agreement.precision import FEWEST_SEGMENTS, segments_for_width, typical_width
+from mteval.stats.power import Detection, PairedDesign
+
+#: The sample of the GAE paper.
+PAPER_SEGMENTS = 50
+#: A guess, for when neither the user nor a pilot gives the time of a judgment.
+ASSUMED_SECONDS = 60.0
+
+
+@dataclass(frozen=True)
+class Goals:
+    #: Between two systems' scores, in points out of 100.
+    difference: float | None = None
+    #: Of alpha's 95% interval, from end to end.
+    alpha_width: float | None = None
+    segments: int = PAPER_SEGMENTS
+    power: float = 0.8
+    seconds: float | None = None
+    hourly_rate: float | None = None
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class Size:
+    segments: int
+    items: int
+    judgments: int
+    hours: float
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class Precision:
+    #: The question with the widest interval, and that interval's median width in simulated studies.
+    question: str
+    width: float
+
+
+@dataclass(frozen=True)
+class Option:
+    """A campaign, and what it can show."""
+
+    size: Size
+    detection: Detection | None = None
+    precision: Precision | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    basis: Basis
+    goals: Goals
+    seconds: float
+    for_difference: Option | None
+    for_alpha_width: Option | None
+    for_segments: Option
+
+
+def make_plan(basis: Basis, goals: Goals) -> Plan:
+    seconds = goals.seconds or basis.seconds or ASSUMED_SECONDS
+    pairs = max(1, math.comb(basis.systems, 2))
+    design = PairedDesign(basis.differences, pairs, goals.power, goals.seed) if basis.differences else None
+
+    def size(segments: int) -> Size:
+        items = math.ceil(round(segments * basis.items_per_segment, 6))
+        hours = items * basis.judgments_per_item * seconds / 3600
+        cost = None if goals.hourly_rate is None else hours * goals.hourly_rate
+        return Size(segments, items, items * basis.judgments_per_item, hours, cost)
+
+    _check(basis, goals)
+    for_difference = for_width = None
+    if design and goals.difference:
+        detection = design.segments_for(goals.difference)
+        for_difference = Option(size(detection.segments), detection)
+    if goals.alpha_width:
+        segments, precision = _pin_alpha(basis, goals.alpha_width, goals.seed)
+        for_width = Option(size(segments), precision=precision)
+    given = Option(
+        size(goals.segments),
+        design.detectable(goals.segments) if design else None,
+        _widest(basis, goals.segments, goals.seed),
+    )
+    return Plan(basis, goals, seconds, for_difference, for_width, given)
+
+
+def _check(basis: Basis, goals: Goals) -> None:
+    if not basis.differences and (goals.difference or not basis.questions):
+        raise InputError(
+            f'The pilot "{basis.pilot}" does not yet show how scores vary between segments. '
+            "Judge more of it, or leave out --pilot and state the rates."
+        )
+    if goals.alpha_width and not basis.questions:
+        raise InputError(
+            f'The pilot "{basis.pilot}" has no alpha yet. It needs items that two people judged, '
+            "and answers that vary. Judge more of it, or leave out --pilot and state the rates."
+            if basis.pilot
+            else "Alpha needs two judgments of an item or more. Raise --judgments-per-item."
+        )
+
+
+def _widest(basis: Basis, segments: int, seed: int) -> Precision | None:
+    widths = (
+        Precision(each.id, typical_width(each.simulate, each.level, segments, seed))
+        for each in basis.questions
+    )
+    return max(widths, key=lambda precision: precision.width, default=None)
+
+
+def _pin_alpha(basis: Basis, width: float, seed: int) -> tuple[int, Precision]:
+    """Each question in turn raises the number of segments, if it needs more than those before it."""
+    segments, hardest = FEWEST_SEGMENTS, Precision("", 0)
+    for question in basis.questions:
+        needed, found = segments_for_width(question.simulate, question.level, width, seed, segments)
+        if needed > segments or found > hardest.width:
+            segments, hardest = needed, Precision(question.id, found)
+    return segments, hardest

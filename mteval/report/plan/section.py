@@ -1,0 +1,148 @@
+"""A plan in words, as a table and as JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from mteval.errors import plural
+from mteval.report.document import Cell, Column, Section, Table
+from mteval.report.plan.figures import PAPER_SEGMENTS, Option, Plan, Size
+from mteval.stats import power
+from mteval.stats.agreement import precision
+
+
+def plan_json(plan: Plan) -> dict[str, Any]:
+    basis = plan.basis
+    return {
+        "assumptions": {
+            "pilot": basis.pilot,
+            "systems": basis.systems,
+            "judgments_per_item": basis.judgments_per_item,
+            "seconds": plan.seconds,
+            "hourly_rate": plan.goals.hourly_rate,
+            "power": plan.goals.power,
+            "deviation": basis.differences.deviation if basis.differences else None,
+            "seed": plan.goals.seed,
+        },
+        "for_difference": _option_json(plan.for_difference),
+        "for_alpha_width": _option_json(plan.for_alpha_width),
+        "for_segments": _option_json(plan.for_segments),
+        "warnings": _warnings(plan),
+    }
+
+
+def _option_json(option: Option | None) -> dict[str, Any] | None:
+    if option is None:
+        return None
+    detection, pinned = option.detection, option.precision
+    return {
+        **asdict(option.size),
+        "difference": detection.difference if detection else None,
+        "simulated_power": detection.simulated_power if detection else None,
+        "alpha_width": pinned.width if pinned else None,
+        "widest_question": pinned.question if pinned else None,
+    }
+
+
+def plan_section(plan: Plan) -> Section:
+    goals, findings = plan.goals, []
+    options: dict[str, Option] = {}
+    if option := plan.for_difference:
+        options[f"Find {goals.difference:g} points"] = option
+        findings.append(
+            f"To find a difference of {goals.difference:g} points with {goals.power:.0%} power, judge "
+            f"{_work(option.size)}.{_checked(option)}"
+        )
+    if option := plan.for_alpha_width:
+        options[f"Alpha {goals.alpha_width:g} wide"] = option
+        findings.append(
+            f"To narrow alpha's interval to a width of {goals.alpha_width:g}, judge {_work(option.size)}."
+            + (
+                f" The widest is that of {option.precision.question}."
+                if _named(plan) and option.precision
+                else ""
+            )
+        )
+    options[plural(goals.segments, "segment")] = plan.for_segments
+    findings += _what_it_shows(plan)
+    if len(options) == 1:
+        findings.append("To size a campaign, give --difference or --alpha-width.")
+    return Section(
+        "plan",
+        "How large a campaign?",
+        findings=findings,
+        warnings=_warnings(plan),
+        tables=[_table(options, priced=goals.hourly_rate is not None)],
+        method=_method(plan),
+    )
+
+
+def _named(plan: Plan) -> bool:
+    return len(plan.basis.questions) > 1
+
+
+def _work(size: Size) -> str:
+    cost = "" if size.cost is None else f", at a cost of {size.cost:,.2f}"
+    work = f"{plural(size.judgments, 'judgment')}, {size.hours:,.1f} hours"
+    return f"{plural(size.segments, 'segment')}: {work}{cost}"
+
+
+def _checked(option: Option) -> str:
+    found = option.detection.simulated_power if option.detection else None
+    return (
+        " That is too many to simulate." if found is None else f" {found:.0%} of simulated studies found it."
+    )
+
+
+def _what_it_shows(plan: Plan) -> list[str]:
+    option, segments = plan.for_segments, plan.goals.segments
+    subject = (
+        f"A sample of {plural(segments, 'segment')}{', as in the GAE paper,' * (segments == PAPER_SEGMENTS)}"
+    )
+    findings = []
+    if option.detection:
+        findings.append(
+            f"{subject} can find a difference of {option.detection.difference:.3g} points or more "
+            f"with {plan.goals.power:.0%} power.{_checked(option)}"
+        )
+    elif plan.basis.differences:
+        findings.append(f"{subject} is too small to find any difference.")
+    if option.precision:
+        size = "that size" if findings else plural(segments, "segment")
+        where = f" for {option.precision.question}, the widest" * _named(plan)
+        findings.append(f"At {size}, alpha's interval is about {option.precision.width:.2f} wide{where}.")
+    return findings
+
+
+def _warnings(plan: Plan) -> list[str]:
+    guessed = not (plan.goals.seconds or plan.basis.seconds)
+    guess = f"The hours rest on a guess of {plan.seconds:g} seconds a judgment. Set it with --seconds."
+    return [*plan.basis.warnings, *[guess] * guessed]
+
+
+def _table(options: dict[str, Option], *, priced: bool) -> Table:
+    columns = [*map(Column, ("Goal", "Segments", "Items", "Judgments")), Column("Hours", 1)]
+    rows: list[list[Cell]] = [
+        [goal, size.segments, size.items, size.judgments, size.hours, *[size.cost] * priced]
+        for goal, size in ((goal, option.size) for goal, option in options.items())
+    ]
+    caption = "The work" if priced else "The work (--hourly-rate adds its cost)"
+    return Table("plan", caption, [*columns, *[Column("Cost")] * priced], rows)
+
+
+def _method(plan: Plan) -> str:
+    basis = plan.basis
+    method = (
+        f"{basis.description} It is for {plural(basis.systems, 'system')}, "
+        f"{plural(basis.judgments_per_item, 'judgment')} an item and {plan.seconds:.1f} seconds a judgment."
+    )
+    if basis.differences:
+        corrected = " with Holm's correction" * (basis.systems > 2)
+        method += (
+            f" Two systems' sentence scores differ with a standard deviation of "
+            f"{basis.differences.deviation:.1f}. "
+            f"Power is that of a two-sided paired test at 5%{corrected}, "
+            f"from the t-test's formula, checked on {power.STUDIES:,} simulated studies."
+        )
+    if basis.questions:
+        method += f" A width is the median over {precision.STUDIES} simulated studies."
+    return method

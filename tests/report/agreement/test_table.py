@@ -1,0 +1,85 @@
+import json
+import subprocess
+import sys
+
+import krippendorff
+import numpy as np
+import pytest
+
+from mteval.stats.agreement.simulation import copying_raters
+from tests.support.campaigns import GAE
+from tests.support.ratings import import_answers
+
+RATINGS = copying_raters(np.random.default_rng(1), 40, [0.25] * 4, 0.6) ** 3 + 2
+
+
+def write_labels(path, table, spell=str):
+    rows = (f"i{item},a{rater},{spell(value)}\n" for (item, rater), value in np.ndenumerate(table))
+    path.write_text("item,annotator,label\n" + "".join(rows), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("level", [None, "nominal", "ordinal", "interval"])
+def test_labels_from_a_file_give_the_librarys_alpha(cli, tmp_path, level):
+    options = ["--level", level] if level else []
+    result = cli("agreement", write_labels(tmp_path / "labels.csv", RATINGS), "--json", *options)
+    expected = krippendorff.alpha(RATINGS.T, level_of_measurement=level or "nominal")
+    assert json.loads(result.stdout)["agreement"]["label"]["alpha"]["value"] == pytest.approx(expected)
+    assert ("--level ordinal" in result.stderr) == (level is None)
+    assert not (tmp_path / "mteval.db").exists()
+
+
+def test_words_are_shown_as_text_and_have_no_order(cli, tmp_path):
+    path = write_labels(tmp_path / "labels.csv", RATINGS, "[bold]word{:.0f}".format)
+    assert '"[bold]word2"' in cli("agreement", path).stdout
+    assert "is not a number" in cli("agreement", path, "--level", "ordinal", fails=True).stderr
+
+
+def test_measurements_taken_as_names_are_refused(cli, tmp_path):
+    path = write_labels(tmp_path / "labels.csv", np.random.default_rng(2).normal(size=(600, 2)))
+    assert "--level interval" in cli("agreement", path, fails=True).stderr
+    found = json.loads(cli("agreement", path, "--level", "interval", "--json").stdout)["agreement"]["label"]
+    assert found["alpha"]["low"] < 0 < found["alpha"]["high"]
+
+
+def leaves(value, path=()):
+    if isinstance(value, dict | list):
+        pairs = value.items() if isinstance(value, dict) else enumerate(value)
+        return {key: leaf for name, each in pairs for key, leaf in leaves(each, (*path, name)).items()}
+    return {} if "shares" in path else {path: value}
+
+
+@pytest.mark.parametrize(
+    ("protocol", "ids", "values"),
+    [("gae", GAE.ids, [0, 1, 1]), ("adequacy-fluency", ["adequacy", "fluency"], [1, 2, 4, 5])],
+)
+def test_an_export_gives_its_campaigns_figures(cli, tmp_path, protocol, ids, values):
+    answers = np.random.default_rng(3).choice(values, (12, 2, 3, len(ids)))
+    import_answers(cli, tmp_path, "news", answers, ids, protocol=protocol, references=None)
+    cli("export", "news", "-o", "export.csv")
+    campaign = json.loads(cli("report", "news", "--json").stdout)
+    exported = json.loads(cli("agreement", "export.csv", "--json").stdout)
+    for key in ("agreement", "score_agreement"):
+        assert leaves(exported[key]) == pytest.approx(leaves(campaign[key]))
+    pairs = (leaves(each["disagreement"]["pairs"]) for each in (exported, campaign))
+    assert next(pairs) == pytest.approx(next(pairs))
+
+
+def test_an_exports_tie_breaks_and_shared_items_do_not_count(cli, tmp_path):
+    (tmp_path / "export.csv").write_text(
+        "segment,system,annotator,q,item,origin,purpose\n"
+        "1,a,ann,1,1,person,real\n1,b,ann,1,1,person,real\n1,a,bo,1,1,person,real\n1,b,bo,1,1,person,real\n"
+        "2,a,ann,0,2,simulated,real\n2,a,bo,0,2,person,real\n2,a,cy,1,2,person,extra\n"
+    )
+    result = cli("agreement", "export.csv", "--json")
+    found = json.loads(result.stdout)["agreement"]["q"]
+    assert (found["items"], found["alpha"]["value"]) == (2, 1)
+    assert "Simulated annotators gave 1 of the 4 judgments" in result.stderr
+
+
+def test_the_command_loads_no_database_or_server(tmp_path):
+    path = write_labels(tmp_path / "labels.csv", RATINGS[:, :1])
+    command = [sys.executable, "-X", "importtime", "-m", "mteval", "agreement", path]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Only one annotator" in result.stdout
+    assert not [name for name in ("sqlalchemy", "flask", "sacrebleu", "altair") if name in result.stderr]
