@@ -1,9 +1,9 @@
 """Working out from a researcher's files what a first campaign file should say."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from mteval.errors import InputError, listed
 from mteval.formats.aligned import read_corpus
@@ -42,7 +42,7 @@ def sort_files(
     references: Sequence[InputFile],
     languages: Languages,
 ) -> Start:
-    """Files are known by their names, unless named as ``source`` or ``references``. All are read and checked."""
+    """Read and check the files. All but ``source`` and ``references`` are known by their names."""
     named = {file.path.resolve() for file in (source, *references) if file}
     rest = [each for file in files for each in _expanded(file) if each.path.resolve() not in named]
     main = source or _main_file(rest)
@@ -100,7 +100,9 @@ def _system_names(files: list[InputFile]) -> list[str]:
     for texts in ([file.path.name for file in files], [str(file.path) for file in files]):
         parts = [re.split(r"[./\\]", re.sub(r"(\.txt)?(\.gz)?$", "", text)) for text in texts]
         for _ in range(2):
-            shared = len(os.path.commonprefix(parts)) if len(parts) > 1 else 0
+            shared = len(
+                [*takewhile(lambda same: len(set(same)) == 1 < len(same), zip(*parts, strict=False))]
+            )
             parts = [each[min(shared, len(each) - 1) :][::-1] for each in parts]
         if len(set(names := [".".join(each) for each in parts])) == len(files):
             return names

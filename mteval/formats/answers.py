@@ -49,7 +49,9 @@ def column_answers(
 ) -> list[Answer | None]:
     """The answer for each of `Table.values`. An empty cell is None; any other without one is a problem."""
     cells = table.values(column)
-    meant = [options.mapped(cell) for cell in cells]
+    # A mapping of yes and no is meant for the flaw columns, and must not turn a yes/no question over.
+    is_yesno = question.type == "yesno"
+    meant = [cell if is_yesno and parse_truth(cell) is not None else options.mapped(cell) for cell in cells]
     answers = [parse_answer(question, cell) for cell in meant]
 
     def fault(cell: str) -> str:

@@ -108,13 +108,13 @@ def _texts(
             known = texts[owner].setdefault(place, text)
             if known != text and known.split() != text.split() and not _is_test(severity):
                 problems.add(
-                    f"{table.file.where(line)}: the {'target' if owner else 'source'} differs from that of an "
+                    f"{table.file.where(line)}: the {'target' if owner else 'source'} differs from an "
                     f'earlier row for segment {place[1]} of "{place[0]}". Correct one of them.'
                 )
     problems.check()
     places = sorted(place for place in texts[None] if all(place in texts[name] for name in names))
     if not places:
-        raise InputError(f"{table.file.name} has no segment that all systems share. Pick some with --system.")
+        raise InputError(f"{table.file.name} has no segment that all systems share. Choose with --system.")
     if dropped := len(texts[None]) - len(places):
         short = listed(name for name in names if len(texts[name]) < len(texts[None]))
         notes.append(f"Left out {plural(dropped, 'segment')} that not every system has. Incomplete: {short}.")

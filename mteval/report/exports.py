@@ -28,7 +28,7 @@ def export(
     what: str | None = None,
     details: Details = ANSWERS_ONLY,
 ) -> None:
-    """Write one of `KINDS`. By default that is the judgments, or the scores that a ``.score`` name asks for."""
+    """Write one of `KINDS`. The default is the judgments, or the scores that a ``.score`` name asks for."""
     by_name = next((kind for end, kind in _SCORE_FILES.items() if path.name.lower().endswith(end)), None)
     what = what or by_name or "judgments"
     if what not in KINDS:
@@ -60,7 +60,7 @@ def export(
 def _export_consensus(database: Database, campaign_name: str, path: Path, hide_names: bool) -> None:
     with database.read() as connection:
         campaign = find_campaign(connection, campaign_name)
-        shown: dict[Value, Value] = {**pseudonyms(connection, campaign)} if hide_names else {}
+        shown: dict[Value, Value] = dict(pseudonyms(connection, campaign).items()) if hide_names else {}
         at = CONSENSUS_COLUMNS.index("adjudicator")
         rows = consensus_rows(connection, campaign)
         write_table(

@@ -1,12 +1,28 @@
-import pytest
+import itertools
+import json
+import signal
+import subprocess
+import sys
 
-from mteval.campaigns.exporting import export_judgments
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sqlalchemy import func, select, update
+
+from mteval.campaigns import importing
+from mteval.campaigns.exporting import Details, export_judgments
 from mteval.campaigns.importing import import_judgments
+from mteval.campaigns.places import ROOM
 from mteval.errors import InputError
+from mteval.formats.labels import read_labels
 from mteval.formats.records import Corpus
+from mteval.formats.tables import read_table
 from mteval.formats.text import InputFile
+from mteval.formats.writing import write_table
+from mteval.store import tables as t
 from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import GAE, flawed, make_campaign, numbered_corpus
+from tests.support.programs import ROOT, location_of
 
 HEADER = ",".join(["segment", "system", "annotator", *GAE.ids])
 FINE, BAD = ",1" * 9, ",0" * 9
@@ -83,3 +99,122 @@ def test_export_has_a_row_for_each_system_and_imports_unchanged(database, load, 
     export_judgments(database, "copy", tmp_path / "second.csv")
     assert (tmp_path / "second.csv").read_bytes() == (tmp_path / "first.csv").read_bytes()
     assert "=1+1" in status_of(database, "copy").annotators
+
+
+def test_free_places_after_an_import_equal_a_full_recount(database, load):
+    make_campaign(database, segments=3, batch_size=1)
+    for person in annotators(database, "ann", "holder", "gone")[:2]:
+        person.next()
+    with database.write() as connection:
+        connection.execute(update(t.annotator).where(t.annotator.c.name == "gone").values(excluded_at=1))
+    people = {"alpha": ["ann", "gone", "auto"], "beta": ["bo", "cy", "di", "ed"]}
+    rows = [
+        f"{segment},{system},{name}{FINE},{'automatic' if name == 'auto' else ''}"
+        for segment in (1, 2, 3)
+        for system, names in people.items()
+        for name in names
+    ]
+    load(database, *rows, header=f"{HEADER},origin")
+    with database.read() as connection:
+        counts = connection.execute(select(t.item.c.free, ROOM)).all()
+    assert [free for free, _ in counts] == [max(room, 0) for _, room in counts]
+    assert sorted(free for free, _ in counts) == [0, 0, 0, 1, 2, 2]
+
+
+def test_judgment_that_arrives_during_an_import_is_not_doubled(database, load, monkeypatch):
+    make_campaign(database, segments=1, systems=["alpha"])
+    [ann] = annotators(database, "ann")
+    stage = importing.stage
+    monkeypatch.setattr(importing, "stage", lambda new: (ann.judge_all(), stage(new))[1])
+    imported = load(database, f"1,alpha,ann{FINE}", f"1,alpha,bo{BAD}")
+    assert (imported.stored, imported.already_stored, status_of(database).judgments) == (1, 1, 2)
+
+
+KILLED_IMPORT = """
+import os, signal, sys
+from mteval.campaigns.importing import import_judgments
+from mteval.formats.text import InputFile
+from mteval.store.database import open_database
+def die(step, done, total):
+    if done:
+        os.kill(os.getpid(), signal.SIGKILL)
+import_judgments(open_database(sys.argv[1]), "news", InputFile.at(sys.argv[2]), progress=die)
+"""
+
+
+def test_import_that_is_killed_halfway_stores_nothing(database, load, tmp_path):
+    make_campaign(database, segments=1)
+    rows = [f"1,alpha,p{number}{FINE}" for number in range(2_500)]
+    (tmp_path / "big.csv").write_text("\n".join([HEADER, *rows]))
+    command = [sys.executable, "-c", KILLED_IMPORT, location_of(database), tmp_path / "big.csv"]
+    assert subprocess.run(command, cwd=ROOT, check=False).returncode == -signal.SIGKILL
+    with database.read() as connection:
+        assert [connection.scalar(select(func.count(each.c.id))) for each in (t.judgment, t.annotator)] == [
+            0,
+            0,
+        ]
+    assert load(database, *rows).stored == 2_500
+
+
+def test_texts_that_are_not_the_campaigns_get_a_warning(sqlite, load):
+    make_campaign(sqlite)
+    rows = (f"1,alpha,ann{FINE},source 1", f"2,alpha,ann{FINE},source 3")
+    [warning] = load(sqlite, *rows, header=f"{HEADER},source").warnings
+    assert warning.startswith("in.csv, line 3: the source is not this segment's (1 row in all)")
+
+
+def test_full_export_has_revisions_and_texts_but_only_the_latest_counts(database, tmp_path):
+    for name in ("news", "copy"):
+        make_campaign(database, name, segments=1, systems=["alpha"])
+    [ann] = annotators(database, "ann")
+    item = ann.next().item
+    ann.submit(item)
+    ann.submit(item, flawed("tense"), comment="-1 for 시제")
+    file = InputFile.at(tmp_path / "all.xlsx")
+    export_judgments(database, "news", file.path, Details(True, True, True, everything=True, pseudonyms=True))
+    table = read_table(file, ["annotator"])
+    assert table.frame[["tense", "standing", "comment", "translation"]].to_numpy().tolist() == [
+        ["1", "replaced", "", "alpha 1"],
+        ["0", "counted", "-1 for 시제", "alpha 1"],
+    ]
+    assert len(table.values("annotator")) == 1
+    assert "ann" not in table.values("annotator")
+    assert [question.values for question in read_labels(file).questions if question.name == "tense"] == [
+        ("0",)
+    ]
+    assert import_judgments(database, "copy", file).stored == 1
+
+
+NAMES = st.sampled_from(["NA", "null", "007", "7", "=1+1", "'@x", "-", "민수", 'a "b", c;'])
+JUDGMENTS = st.dictionaries(
+    st.tuples(st.sampled_from(["1", "2"]), st.sampled_from(["alpha", "beta"]), NAMES),
+    st.tuples(
+        st.lists(st.sampled_from([0, 1, None]), min_size=8, max_size=8),
+        st.sampled_from(["person", "import", "automatic", "simulated"]),
+        st.sampled_from(["real", "extra"]),
+        st.none() | st.floats(0, 1000).map(lambda seconds: round(seconds, 3)),
+        st.sampled_from([None, "+1", "two\nlines\tand a tab", "語"]),
+    ),
+    min_size=1,
+    max_size=6,
+)
+_campaigns = itertools.count()
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl"])
+@settings(max_examples=10)
+@given(judgments=JUDGMENTS)
+def test_export_then_import_changes_nothing(sqlite, tmp_path, suffix, judgments):
+    header = [*HEADER.split(","), "origin", "purpose", "seconds", "comment", "time"]
+    rows = [[*key, 1, *answers, *rest, "2024-05-06T07:08:09Z"] for key, (answers, *rest) in judgments.items()]
+    write_table(file := tmp_path / "given.jsonl", header, rows)
+    details = Details(texts=True, times=True, comments=True)
+    for name in (f"first{next(_campaigns)}", f"second{next(_campaigns)}"):
+        make_campaign(sqlite, name, segments=2)
+        imported = import_judgments(sqlite, name, InputFile.at(file))
+        assert (imported.stored, imported.warnings) == (len(rows), ())
+        export_judgments(sqlite, name, file := tmp_path / f"out.{suffix}", details)
+        assert import_judgments(sqlite, name, InputFile.at(file)).stored == 0
+    export_judgments(sqlite, name, tmp_path / "last.jsonl", details)
+    records = map(json.loads, (tmp_path / "last.jsonl").read_text("utf-8").splitlines())
+    assert {tuple(record[key] for key in header) for record in records} == set(map(tuple, rows))

@@ -52,7 +52,7 @@ def test_init_sorts_aligned_files_by_name_and_create_takes_the_result(cli, sqlit
     assert "BPE marks" in cli("create", "plan/campaign.toml").stderr
     corpus = corpus_of(sqlite, "plan")
     assert (corpus.segments[1].references, corpus.outputs["big"]) == (("d",), ["e", "f"])
-    assert "exists already" in cli("init", *texts, "out", "-o", "plan/campaign.toml", ok=False).stderr
+    assert "exists already" in cli("init", *texts, "out", "-o", "plan/campaign.toml", fails=True).stderr
 
 
 def test_init_of_one_table_lists_what_it_holds(cli, sqlite):
@@ -60,12 +60,16 @@ def test_init_of_one_table_lists_what_it_holds(cli, sqlite):
     cli("init", "all.csv", "--name", "one", "--source-language", "ko", "--target-language", "en")
     cli("create", "campaign.toml")
     corpus = corpus_of(sqlite, "one")
-    assert (corpus.segments[0].id, corpus.segments[0].document, corpus.outputs) == ("007", "d", {"Model A": ["c"]})
+    assert (corpus.segments[0].id, corpus.segments[0].document, corpus.outputs) == (
+        "007",
+        "d",
+        {"Model A": ["c"]},
+    )
 
 
 def test_init_asks_which_file_is_the_source(cli):
     write({"a.txt": "a\n", "b.txt": "b\n"})
-    assert "--source FILE" in cli("init", "a.txt", "b.txt", ok=False).stderr
+    assert "--source FILE" in cli("init", "a.txt", "b.txt", fails=True).stderr
     assert "Fill those in" in cli("init", "b.txt", "--source", "a.txt").stderr
 
 
@@ -127,5 +131,8 @@ def test_ted_mqm_file_keeps_every_quote(cli, sqlite, shared_data):
     corpus = corpus_of(sqlite, "ted")
     rows = [line.split("\t") for line in path.read_text("utf-8").split("\n")[1:-1]]
     quotes = {(row[0], row[3]): row[6].count('"') for row in rows}
-    texts = [*(text for record in corpus.segments for text in record.references), *chain(*corpus.outputs.values())]
+    texts = [
+        *(text for record in corpus.segments for text in record.references),
+        *chain(*corpus.outputs.values()),
+    ]
     assert sum(text.count('"') for text in texts) == sum(quotes.values()) > 0

@@ -41,7 +41,10 @@ def test_table_gives_documents_references_and_a_system_for_each_other_column(sav
 def test_wmt_xml_is_aligned_by_document_and_says_what_it_leaves_out(saved):
     chosen = read(saved(XML, "test.xml"))
     assert chosen.corpus == EXPECTED
-    assert ["test suites" in chosen.warnings[0], '"partial" lacks 1 of 2' in chosen.warnings[1]] == [True, True]
+    assert ["test suites" in chosen.warnings[0], '"partial" lacks 1 of 2' in chosen.warnings[1]] == [
+        True,
+        True,
+    ]
 
 
 def test_metrics_eval_folder_gives_one_pair_without_its_reference_as_a_system(saved, tmp_path):
@@ -63,7 +66,9 @@ def test_metrics_eval_folder_gives_one_pair_without_its_reference_as_a_system(sa
 
 
 def test_aligned_files_add_systems_and_documents(saved):
-    corpus = read(saved("source,ref\nOne & all,Eins\nTwo,Zwei"), more_systems={"null": saved("eins\n\n", "n.txt")})
+    corpus = read(
+        saved("source,ref\nOne & all,Eins\nTwo,Zwei"), more_systems={"null": saved("eins\n\n", "n.txt")}
+    )
     assert with_documents(corpus.corpus, saved("news\td1\nd2\n", "docs.txt")) == EXPECTED
 
 
@@ -112,7 +117,10 @@ def test_spoilt_output_gets_its_warning(sound, spoil, warning):
 
 def test_without_a_reference_a_shift_shows_in_the_lengths(sound):
     sizes = [1 + n * 7 % 11 for n in range(36)]
-    segments = [replace(record, source="Wort " * n, references=()) for record, n in zip(sound.segments, sizes, strict=True)]
+    segments = [
+        replace(record, source="Wort " * n, references=())
+        for record, n in zip(sound.segments, sizes, strict=True)
+    ]
     lines = ["words " * n for n in sizes]
     [found] = output_warnings(Corpus(segments, {"sound": lines, "late": ["", *lines[:-1]]}))
     assert '"late" looks shifted' in found

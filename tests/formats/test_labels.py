@@ -38,10 +38,15 @@ def test_spellings_of_one_label_are_one_label(saved, cells, values):
 
 def test_long_wide_and_foreign_tables_give_the_same_labels(saved):
     expected = {"q": {("a", "Ann"): "1", ("a", "Bo"): "0", ("b", "Bo"): "1"}}
-    assert labels_of(saved("item,annotator,question,label\na,Ann,q,1\na,Bo,Q,0\nb,Bo,q,1\nb,Bo,q,1")) == expected
+    assert (
+        labels_of(saved("item,annotator,question,label\na,Ann,q,1\na,Bo,Q,0\nb,Bo,q,1\nb,Bo,q,1")) == expected
+    )
     assert labels_of(saved("item,question,source,Ann,Bo\na,q,x,1,0\nb,q,y,,1"), wide=True) == expected
     foreign = saved("Task,Worker,q,other\na,Ann,good,x\na,Bo,bad,x\nb,Bo,good,x\nb,Ann,NA,x")
-    options = {"columns": {"item": "Task", "annotator": "Worker"}, "values": {"good": "1", "bad": "0", "NA": ""}}
+    options = {
+        "columns": {"item": "Task", "annotator": "Worker"},
+        "values": {"good": "1", "bad": "0", "NA": ""},
+    }
     assert labels_of(foreign, questions=("q",), **options) == expected
 
 
@@ -57,7 +62,12 @@ def test_export_counts_a_shared_item_once_and_honours_origin_purpose_and_standin
     )
     [question] = labels.questions
     assert spelled(labels, question.independent()) == {("1", "ann"): "1", ("4", "ann"): "0"}
-    assert set(spelled(labels, question.deciding())) == {("1", "ann"), ("1", "bo"), ("2", "auto"), ("4", "ann")}
+    assert set(spelled(labels, question.deciding())) == {
+        ("1", "ann"),
+        ("1", "bo"),
+        ("2", "auto"),
+        ("4", "ann"),
+    }
     assert labels.item_segment.tolist() == [0, 0, 1]
     assert "Took these columns as questions: q." in labels.notes[-1]
 
@@ -114,7 +124,10 @@ def result(name, kind, value, **more):
 def test_label_studio_export_gives_whole_item_answers_of_people(saved):
     spans = [result("span", "labels", ["x"], start=0, end=2), result("gravity", "choices", ["low"], start=0)]
     annotations = [
-        {"completed_by": 1, "result": [result("fit", "choices", ["b", "a"]), result("stars", "rating", 4), *spans]},
+        {
+            "completed_by": 1,
+            "result": [result("fit", "choices", ["b", "a"]), result("stars", "rating", 4), *spans],
+        },
         {"completed_by": {"id": 2, "email": "bo@example.org"}, "result": [result("fit", "choices", ["a"])]},
         {"completed_by": 3, "was_cancelled": True, "result": [result("fit", "choices", ["b"])]},
     ]

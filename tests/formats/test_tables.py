@@ -44,7 +44,8 @@ SAVED_FORMS = {
     "empty rows and columns": "item,annotator,,\n\n007,NA,,\n,,,\n , \nnull,민수\n",
     "spaces before quotes": 'item, annotator\n"007", "NA"\nnull , 민수\n',
     "joined files": "item,annotator\n007,NA\n\ufeffitem,annotator\nnull,민수\n",
-    "json lines": '{"item": "007", "annotator": "NA"}\n\n{"Annotator": "\\ubbfc\\uc218", "item": "null", "x": 1}',
+    "json lines": '{"item": "007", "annotator": "NA"}\n\n'
+    '{"Annotator": "\\ubbfc\\uc218", "item": "null", "x": 1}',
     "gzip": gzip.compress(CLEAN.encode()),
     "tar": tarred("../outside.csv"),
     "xlsx": {"Notes": [["Hello"]], "Data": [["Round 1"], [], ["Item", "annotator", None], *ROWS]},
@@ -75,7 +76,9 @@ def test_tsv_keeps_its_quotes_unless_a_spreadsheet_wrote_them(saved, body, items
 
 
 def test_options_name_foreign_columns_and_sheets(saved):
-    file = saved({"A": [["Task", "Worker"], ["x", "y"]], "B": [["item", "Task", "Worker"], ["other", 7.0, True]]})
+    file = saved(
+        {"A": [["Task", "Worker"], ["x", "y"]], "B": [["item", "Task", "Worker"], ["other", 7.0, True]]}
+    )
     columns = {"item": "task", "annotator": "Worker"}
     assert rows_of(file, columns=columns, sheet="b") == [["7", "true"]]
 
@@ -128,12 +131,12 @@ def test_input_past_a_limit_is_refused(saved, monkeypatch):
 
 def test_xlsx_entities_are_not_expanded(saved):
     stream = io.BytesIO()
-    with zipfile.ZipFile(saved({"A": [["item", "annotator"], ["1", "NAME"]]}).path) as clean:
-        with zipfile.ZipFile(stream, "w") as changed:
-            for name in clean.namelist():
-                part = clean.read(name)
-                entity = b'<!DOCTYPE x [<!ENTITY e "text">]>' + part.replace(b"NAME", b"&e;")
-                changed.writestr(name, entity if b"NAME" in part else part)
+    file = saved({"A": [["item", "annotator"], ["1", "NAME"]]})
+    with zipfile.ZipFile(file.path) as clean, zipfile.ZipFile(stream, "w") as changed:
+        for name in clean.namelist():
+            part = clean.read(name)
+            entity = b'<!DOCTYPE x [<!ENTITY e "text">]>' + part.replace(b"NAME", b"&e;")
+            changed.writestr(name, entity if b"NAME" in part else part)
     with pytest.raises(InputError, match="damaged"):
         rows_of(saved(stream.getvalue()))
 
@@ -143,9 +146,9 @@ def test_gzipped_lines_split_only_at_line_ends(saved):
 
 
 PIECES = st.sampled_from([*"=+-@'\",;\t\n \x0b\u2028", "_x000D_", "007", "NA", "1.0", "한", "語"])
-TEXTS = st.lists(PIECES | st.characters(exclude_categories=["Cs"], exclude_characters="\0\r"), max_size=6).map(
-    lambda pieces: nfc("".join(pieces)).strip()
-)
+TEXTS = st.lists(
+    PIECES | st.characters(exclude_categories=["Cs"], exclude_characters="\0\r"), max_size=6
+).map(lambda pieces: nfc("".join(pieces)).strip())
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl", "csv.gz"])
