@@ -2,9 +2,11 @@ from pathlib import Path
 
 import click
 
-from mteval.cli.options import current_database, database_option, encoding_option
+from mteval.cli.options import current_database, database_option
 from mteval.cli.output import command_line, warn
+from mteval.cli.table_options import table_options
 from mteval.errors import plural
+from mteval.formats.options import TableOptions
 
 
 @click.group("sheet")
@@ -36,13 +38,17 @@ def write(campaign: str, name: str, output: Path, items: int, days: float) -> No
 @click.argument("campaign")
 @click.argument("file", metavar="FILE.xlsx")
 @click.option("--release", is_flag=True, help="Return the rows that are not filled in to the pool.")
-@encoding_option
+@table_options
 @database_option
-def read(campaign: str, file: str, release: bool, encoding: str) -> None:
+def read(campaign: str, file: str, release: bool, encoding: str, options: TableOptions) -> None:
     """Store the rows of a workbook that are filled in."""
     from mteval.dispatch.offline import take_back_sheet
     from mteval.formats.text import InputFile
 
-    returned = take_back_sheet(current_database(), campaign, InputFile.at(file, encoding), release=release)
+    if options.wide or options.questions:
+        raise click.UsageError("A sheet is one person's and has every question: drop --wide and --questions.")
+    returned = take_back_sheet(
+        current_database(), campaign, InputFile.at(file, encoding), release=release, options=options
+    )
     warn(returned.warnings)
     click.echo(returned.summary())
