@@ -57,6 +57,16 @@ def find_person(connection: Connection, campaign_id: int, name: str) -> int:
     return found
 
 
+def name_of(connection: Connection, campaign_id: int, person_id: int) -> str:
+    query = select(t.annotator.c.name).where(
+        t.annotator.c.campaign_id == campaign_id, t.annotator.c.id == person_id
+    )
+    name: str | None = connection.scalar(query)
+    if name is None:
+        raise NotFoundError("The campaign has no such person.")
+    return name
+
+
 def link_holders(connection: Connection, campaign_id: int, role: Role) -> dict[str, bool]:
     """Everyone who was ever given a link of this role, and whether they have one that works."""
     query = (

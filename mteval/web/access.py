@@ -100,7 +100,7 @@ def check_access() -> None:
 
 
 def _identify(token: str) -> Caller | Researcher | None:
-    with database().read() as connection:
+    with database().glance() as connection:
         return identify(connection, token)
 
 

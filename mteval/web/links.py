@@ -1,5 +1,7 @@
 """Opening a link."""
 
+from typing import TypeVar
+
 from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
@@ -7,6 +9,8 @@ from mteval.campaigns.tokens import Caller
 from mteval.web.access import allow, cookie_name, holder_of
 
 blueprint = Blueprint("links", __name__)
+
+Reply = TypeVar("Reply", bound=Response)
 
 _COOKIE_SECONDS = 180 * 24 * 3600
 _LANDING = {
@@ -28,13 +32,22 @@ def enter(token: str) -> Response:
     holder = holder_of(token)
     annotator_id = holder.annotator_id if isinstance(holder, Caller) else None
     response = redirect(url_for(_LANDING[holder.role], annotator_id=annotator_id), 303)
+    return give_cookie(response, cookie_name(holder.role, annotator_id), token)
+
+
+def give_cookie(response: Reply, name: str, token: str, seconds: int = _COOKIE_SECONDS) -> Reply:
+    # Lax, since a link is opened from another site: a mail, or a crowd platform.
     response.set_cookie(
-        cookie_name(holder.role, annotator_id),
+        name,
         token,
-        max_age=_COOKIE_SECONDS,
+        max_age=seconds,
         path=f"{request.script_root}/",
         secure=request.is_secure,
         httponly=True,
         samesite="Lax",
     )
     return response
+
+
+def take_cookie(response: Reply, name: str) -> Reply:
+    return give_cookie(response, name, "", seconds=0)

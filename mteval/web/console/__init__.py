@@ -1,7 +1,11 @@
 """The researcher's console. Every action here has a command that calls the same function."""
 
-from flask import Blueprint, Flask
+from flask import Blueprint
 
+from mteval.web.console import campaigns, data, items, overview, pages, people, report
 
-def register(app: Flask) -> None:
-    app.register_blueprint(Blueprint("console", __name__, url_prefix="/console"))
+blueprint = Blueprint("console", __name__, url_prefix="/console")
+pages.set_up(blueprint)
+blueprint.register_blueprint(campaigns.blueprint)
+for _area in (overview, people, items, report, data):
+    blueprint.register_blueprint(_area.blueprint, url_prefix=f"/campaigns/<{pages.ID}:campaign_id>")

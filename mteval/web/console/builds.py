@@ -1,0 +1,87 @@
+"""The reports that this server has built, kept until their campaign's data changes."""
+
+import hashlib
+import logging
+import threading
+import time
+from dataclasses import dataclass, field
+
+from flask import current_app
+
+from mteval.errors import InputError, UnavailableError
+from mteval.store.database import Database
+from mteval.web.apart import call_apart
+from mteval.web.reporting import Order, build_files
+
+#: Older ones stay a while, so that the downloads of a page left open still match its figures.
+_KEPT = 8
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Build:
+    id: str
+    order: Order
+    started_at: float
+    files: dict[str, bytes] = field(default_factory=dict)
+    failure: str = ""
+
+    @property
+    def running(self) -> bool:
+        return not (self.files or self.failure)
+
+
+def build_id(order: Order, fingerprint: str) -> str:
+    """The same in every server, so that any of them can answer for a page that another has shown."""
+    return hashlib.sha256(repr((order, fingerprint)).encode()).hexdigest()[:20]
+
+
+class Builds:
+    def __init__(self) -> None:
+        self._builds: dict[str, Build] = {}
+        self._lock = threading.Lock()
+        # One process at a time bounds the memory, and leaves the other cores to the server.
+        self._turn = threading.Lock()
+
+    def find(self, wanted: str) -> Build | None:
+        return self._builds.get(wanted)
+
+    def running(self, order: Order) -> Build | None:
+        return next((each for each in self._of(order) if each.running), None)
+
+    def latest(self, order: Order) -> Build | None:
+        """The newest that has ended."""
+        return next((each for each in self._of(order) if not each.running), None)
+
+    def start(self, database: Database, order: Order, wanted: str) -> Build:
+        """The build ``wanted``, begun if need be. While the order has one running, that one stands for it."""
+        with self._lock:
+            if (kept := self._builds.get(wanted)) and kept.files:
+                self._builds[wanted] = self._builds.pop(wanted)
+                return kept
+            if running := self.running(order):
+                return running
+            self._builds.pop(wanted, None)
+            build = self._builds[wanted] = Build(wanted, order, time.time())
+            for old in [each for each in self._builds.values() if not each.running][:-_KEPT]:
+                del self._builds[old.id]
+        threading.Thread(target=self._run, args=[database, build], daemon=True).start()
+        return build
+
+    def _of(self, order: Order) -> list[Build]:
+        return [each for each in list(self._builds.values())[::-1] if each.order == order]
+
+    def _run(self, database: Database, build: Build) -> None:
+        try:
+            with self._turn:
+                build.files = call_apart(build_files, database, build.order, f"report/{build.id}/")
+        except (InputError, UnavailableError) as error:
+            build.failure = str(error)
+        except Exception:
+            _log.exception("A report could not be built.")
+            build.failure = "The report could not be built. The server's log says why."
+
+
+def builds() -> Builds:
+    kept: Builds = current_app.extensions.setdefault("mteval.builds", Builds())
+    return kept

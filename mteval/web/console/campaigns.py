@@ -1,0 +1,92 @@
+"""The list of campaigns, and making a new one."""
+
+from flask import Blueprint, Response, g, request
+
+from mteval.campaigns.archive import load_archive
+from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.create import create_campaign
+from mteval.campaigns.draft import Draft
+from mteval.campaigns.listing import summarize_campaigns
+from mteval.campaigns.people import researcher_link
+from mteval.campaigns.uploads import read_uploaded_campaign
+from mteval.protocols.builtin import builtin_names
+from mteval.web.access import allow, cookie_name
+from mteval.web.bodies import accepts
+from mteval.web.console import overview
+from mteval.web.console.campaign_form import draft_from_form
+from mteval.web.console.pages import answered_by, notify, render
+from mteval.web.console.transfers import MAX_UPLOAD_BYTES, uploaded, uploaded_file
+from mteval.web.context import database, public_url
+from mteval.web.links import give_cookie, take_cookie
+
+blueprint = Blueprint("campaigns", __name__)
+
+
+@blueprint.get("/")
+@allow("researcher")
+def index(new_link: str | None = None) -> Response:
+    with database().read() as connection:
+        campaigns = summarize_campaigns(connection)
+    return render("index", "campaigns.index", campaigns=campaigns, new_link=new_link)
+
+
+@blueprint.get("/new")
+@allow("researcher")
+def new() -> Response:
+    return render("new", "campaigns.new", protocols=builtin_names())
+
+
+@blueprint.post("/new")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(new)
+def create() -> Response:
+    with uploaded("files") as files:
+        return _create(read_uploaded_campaign(files))
+
+
+@blueprint.post("/new/form")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(new)
+def create_from_form() -> Response:
+    return _create(draft_from_form())
+
+
+@blueprint.post("/new/archive")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(new)
+def load() -> Response:
+    with uploaded_file() as file:
+        name = load_archive(database(), file, request.form.get("name", "").strip() or None)
+    notify(f'Loaded "{name}". To go on judging, its people need new links.')
+    return _overview_of(name)
+
+
+@blueprint.post("/link")
+@allow("researcher")
+def replace_link() -> Response:
+    """This browser is handed the new link, and every other one is shut out."""
+    link = researcher_link(database())
+    g.token = link.token
+    notify("The earlier researcher link no longer works. This browser stays signed in.")
+    return give_cookie(index(link.url(public_url())), cookie_name("researcher", None), link.token)
+
+
+@blueprint.post("/sign-out")
+@allow("researcher")
+def sign_out() -> Response:
+    return take_cookie(render("signed_out", "campaigns.index"), cookie_name("researcher", None))
+
+
+def _create(draft: Draft) -> Response:
+    created = create_campaign(database(), draft)
+    notify(created.summary(), created.warnings)
+    return _overview_of(created.name)
+
+
+def _overview_of(name: str) -> Response:
+    with database().read() as connection:
+        g.campaign_id = find_campaign(connection, name).id
+    return overview.page()

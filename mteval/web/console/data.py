@@ -1,0 +1,96 @@
+"""Files into and out of a campaign."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import partial
+
+from flask import Blueprint, Response, request
+
+from mteval.campaigns.archive import write_archive
+from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.exporting import Details
+from mteval.campaigns.importing import import_judgments
+from mteval.campaigns.listing import summarize
+from mteval.campaigns.systems import add_system
+from mteval.errors import InputError, listed
+from mteval.formats.options import TableOptions
+from mteval.web.access import allow
+from mteval.web.apart import call_apart
+from mteval.web.bodies import accepts
+from mteval.web.console.pages import answered_by, current_campaign, notify, render
+from mteval.web.console.snapshots import SMALL, forget_snapshot
+from mteval.web.console.transfers import MAX_UPLOAD_BYTES, download, uploaded_file
+from mteval.web.context import database
+
+blueprint = Blueprint("data", __name__)
+
+_FORMATS = (".csv", ".xlsx", ".tsv", ".jsonl")
+_MEANINGS = {"flawed": {"yes": "0", "no": "1"}, "clean": {"yes": "1", "no": "0"}}
+
+
+@blueprint.get("/data")
+@allow("researcher")
+def page() -> Response:
+    return render("data", "data.page", campaign=current_campaign())
+
+
+@blueprint.get("/data/export")
+@allow("researcher")
+@answered_by(page)
+def export() -> Response:
+    from mteval.report.exports import export
+
+    campaign, what = current_campaign(), request.args.get("what", "judgments")
+    suffix = request.args.get("format", ".csv")
+    if suffix not in _FORMATS:
+        raise InputError(f"Choose a format from: {listed(_FORMATS)}.")
+    details = Details(**{field.name: field.name in request.args for field in fields(Details)})
+    return _download(campaign, f"{campaign.name}-{what}", suffix, export, what, details)
+
+
+@blueprint.get("/data/archive")
+@allow("researcher")
+@answered_by(page)
+def archive() -> Response:
+    campaign = current_campaign()
+    return _download(campaign, campaign.name, ".zip", write_archive)
+
+
+@blueprint.post("/data/judgments")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(page)
+def import_() -> None:
+    campaign = current_campaign()
+    options = TableOptions(
+        values=_MEANINGS.get(request.form.get("yes", ""), {}),
+        sheet=request.form.get("sheet", "").strip() or None,
+    )
+    with uploaded_file() as file:
+        imported = import_judgments(
+            database(), campaign.name, file, options, dry_run="dry_run" in request.form
+        )
+    forget_snapshot(campaign)
+    notify(imported.summary(), imported.warnings)
+
+
+@blueprint.post("/data/systems")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(page)
+def system() -> None:
+    campaign = current_campaign()
+    with uploaded_file() as file:
+        added = add_system(database(), campaign.name, request.form.get("name", ""), file)
+    forget_snapshot(campaign)
+    notify(added.summary(), added.warnings)
+
+
+def _download(
+    campaign: Campaign, name: str, suffix: str, write: Callable[..., object], *more: object
+) -> Response:
+    """``write(database, campaign's name, path, *more)``, for a large campaign in another process."""
+    with database().read() as connection:
+        small = summarize(connection, campaign).judgments_needed <= SMALL
+    call = write if small else partial(call_apart, write)
+    return download(name, suffix, lambda path: call(database(), campaign.name, path, *more))

@@ -1,0 +1,67 @@
+"""The item browser."""
+
+from dataclasses import asdict, fields
+
+from flask import Blueprint, Response, request
+
+from mteval.campaigns.rulings import ruling_history
+from mteval.dispatch.item_records import answer_word, item_records
+from mteval.dispatch.item_search import MAX_SEARCH_CHARACTERS, Search, find_items, is_low, search_choices
+from mteval.errors import InputError, NotFoundError
+from mteval.web.access import allow
+from mteval.web.console.pages import ID, complain, current_campaign, render
+from mteval.web.context import database
+
+blueprint = Blueprint("items", __name__)
+
+PAGE = 50
+
+
+@blueprint.get("/items")
+@allow("researcher")
+def page() -> Response:
+    campaign = current_campaign()
+    search = Search(**{field.name: request.args.get(field.name, "") for field in fields(Search)})
+    with database().read() as connection:
+        try:
+            ids = find_items(connection, campaign, search)
+        except InputError as error:
+            complain(error)
+            ids = []
+        pages = max(-(-len(ids) // PAGE), 1)
+        number = min(max(request.args.get("page", 1, type=int), 1), pages)
+        records = item_records(connection, campaign, ids[(number - 1) * PAGE : number * PAGE])
+        choices = search_choices(connection, campaign)
+    return render(
+        "items",
+        "items.page",
+        campaign=campaign,
+        filters={name: value for name, value in asdict(search).items() if value},
+        choices=choices,
+        longest_search=MAX_SEARCH_CHARACTERS,
+        records=records,
+        total=len(ids),
+        number=number,
+        pages=pages,
+    )
+
+
+@blueprint.get(f"/items/<{ID}:item_id>")
+@allow("researcher")
+def item(item_id: int) -> Response:
+    campaign = current_campaign()
+    with database().read() as connection:
+        records = item_records(connection, campaign, [item_id])
+        if not records:
+            raise NotFoundError("This campaign has no such item.")
+        rulings = ruling_history(connection, item_id, campaign.protocol)
+    return render(
+        "item",
+        "items.item",
+        at={"item_id": item_id},
+        campaign=campaign,
+        record=records[0],
+        rulings=rulings,
+        answer_word=answer_word,
+        is_low=is_low,
+    )

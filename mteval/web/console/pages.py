@@ -1,0 +1,93 @@
+"""What the console's pages share: the campaign in the address, notices, and how a form is answered."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import wraps
+from typing import Any, Literal
+
+from flask import Blueprint, Response, g, make_response, render_template, request, url_for
+
+from mteval.campaigns.catalog import Campaign, campaign_by_id
+from mteval.errors import ConflictError, InputError, NotFoundError, plural
+from mteval.web.access import form_token
+from mteval.web.console.transfers import MAX_UPLOAD_BYTES
+from mteval.web.context import database
+from mteval.web.cross_site import FORM_FIELD
+
+#: A converter for ids that stops at what the databases' integers hold.
+ID = f"int(max={2**31 - 1})"
+
+
+@dataclass(frozen=True)
+class Notice:
+    kind: Literal["done", "warning", "error"]
+    text: str
+
+
+def set_up(blueprint: Blueprint) -> None:
+    @blueprint.url_value_preprocessor
+    def take_campaign(_: str | None, values: dict[str, Any] | None) -> None:
+        if values and "campaign_id" in values:
+            g.campaign_id = values.pop("campaign_id")
+
+    @blueprint.url_defaults
+    def keep_campaign(endpoint: str, values: dict[str, Any]) -> None:
+        if "campaign_id" in g and not endpoint.startswith("console.campaigns."):
+            values.setdefault("campaign_id", g.campaign_id)
+
+
+def current_campaign() -> Campaign:
+    with database().read() as connection:
+        return campaign_by_id(connection, g.campaign_id)
+
+
+def notify(text: str, warnings: Iterable[str] = ()) -> None:
+    """Say on the page that answers this request what was done."""
+    g.setdefault("notices", []).extend(
+        [Notice("done", text), *(Notice("warning", each) for each in warnings)]
+    )
+
+
+def complain(error: InputError) -> None:
+    g.setdefault("notices", []).append(Notice("error", str(error)))
+    g.status = {NotFoundError: 404, ConflictError: 409}.get(type(error), 422)
+
+
+def answered_by(page: Callable[..., Response]) -> Callable[[Callable[..., Any]], Callable[..., Response]]:
+    """Answer a form with ``page``, which tells the outcome, unless the view returns a response of its own.
+
+    A redirect would need somewhere to keep the outcome, and a new link must be kept nowhere.
+    """
+
+    def decorate(action: Callable[..., Response | None]) -> Callable[..., Response]:
+        @wraps(action)
+        def view(**arguments: Any) -> Response:
+            try:
+                if response := action(**arguments):
+                    return response
+            except InputError as error:
+                complain(error)
+            return page(**arguments)
+
+        return view
+
+    return decorate
+
+
+def render(template: str, endpoint: str, *, at: dict[str, Any] | None = None, **context: Any) -> Response:
+    """``endpoint`` and ``at`` give the page's own address, which differs from that of a form it answers."""
+    html = render_template(
+        f"console/{template}.html",
+        address=url_for(f"console.{endpoint}", **(at or {})),
+        area=endpoint.partition(".")[0],
+        answers_form=request.method == "POST",
+        typed=request.form if "status" in g else {},
+        notices=g.get("notices", []),
+        form_field=(FORM_FIELD, form_token()),
+        upload_mib=MAX_UPLOAD_BYTES // 2**20,
+        plural=plural,
+        moment=lambda seconds: datetime.fromtimestamp(seconds, UTC),
+        **context,
+    )
+    return make_response(html, g.get("status", 200))

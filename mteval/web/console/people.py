@@ -1,0 +1,106 @@
+"""A campaign's annotators and adjudicators."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flask import Blueprint, Response, g, request
+
+from mteval.campaigns import people
+from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.listing import summarize
+from mteval.campaigns.tokens import Role
+from mteval.errors import InputError, plural
+from mteval.formats.text import LINE_END
+from mteval.web.access import allow
+from mteval.web.console.pages import ID, answered_by, current_campaign, notify, render
+from mteval.web.console.snapshots import forget_snapshot, snapshot
+from mteval.web.context import database, public_url
+
+blueprint = Blueprint("people", __name__)
+
+_ROLES: tuple[Role, ...] = ("annotator", "adjudicator")
+_PERSON = f"/people/<{ID}:person_id>"
+
+
+@blueprint.get("/people")
+@allow("researcher")
+def page() -> Response:
+    campaign = current_campaign()
+    with database().read() as connection:
+        ids = people.annotator_ids(connection, campaign.id)
+    return render("people", "people.page", ids=ids, **_context(campaign))
+
+
+@blueprint.get(_PERSON)
+@allow("researcher")
+def person(person_id: int) -> Response:
+    campaign = current_campaign()
+    name = _name_of(campaign, person_id)
+    return render(
+        "person",
+        "people.person",
+        at={"person_id": person_id},
+        person_id=person_id,
+        name=name,
+        **_context(campaign),
+    )
+
+
+@blueprint.post("/people")
+@allow("researcher")
+@answered_by(page)
+def invite() -> None:
+    names = [line for line in LINE_END.split(request.form.get("names", "")) if line.strip()]
+    _give_links(current_campaign(), names, replace=False)
+    notify(f"Invited {plural(len(names), _role())}.")
+
+
+@blueprint.post(f"{_PERSON}/link")
+@allow("researcher")
+@answered_by(person)
+def new_link(person_id: int) -> None:
+    campaign = current_campaign()
+    [link] = _give_links(campaign, [_name_of(campaign, person_id)], replace=True)
+    notify(f"{link.name} has a new link." + " The earlier one no longer works." * link.replaces)
+
+
+@blueprint.post(f"{_PERSON}/revoke")
+@allow("researcher")
+@answered_by(person)
+def revoke(person_id: int) -> None:
+    campaign = current_campaign()
+    name = _name_of(campaign, person_id)
+    people.revoke(database(), campaign.name, [name], _role())
+    forget_snapshot(campaign)
+    notify(f"The {_role()} link of {name} no longer works. Their work still counts.")
+
+
+def _context(campaign: Campaign) -> dict[str, Any]:
+    with database().read() as connection:
+        summary = summarize(connection, campaign)
+        holders = {role: people.link_holders(connection, campaign.id, role) for role in _ROLES}
+    return {
+        "campaign": campaign,
+        "holders": holders,
+        "snapshot": snapshot(campaign, summary),
+        "new_links": g.get("new_links", {}),
+    }
+
+
+def _give_links(campaign: Campaign, names: Sequence[str], *, replace: bool) -> list[people.Link]:
+    links = people.invite(database(), campaign.name, names, _role(), replace=replace)
+    g.new_links = {link.name: link.url(public_url()) for link in links}
+    forget_snapshot(campaign)
+    return links
+
+
+def _role() -> Role:
+    for role in _ROLES:
+        if role == request.form.get("role", "annotator"):
+            return role
+    raise InputError("The role must be annotator or adjudicator.")
+
+
+def _name_of(campaign: Campaign, person_id: int) -> str:
+    with database().read() as connection:
+        return people.name_of(connection, campaign.id, person_id)

@@ -1,0 +1,90 @@
+"""The report, and its downloads."""
+
+from typing import get_args
+
+from flask import Blueprint, Response, g, request
+from markupsafe import Markup
+
+from mteval.campaigns.adjudication_settings import Method
+from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.fingerprint import fingerprint
+from mteval.errors import InputError, NotFoundError, suggest
+from mteval.web.access import allow
+from mteval.web.console.builds import build_id, builds
+from mteval.web.console.pages import current_campaign, render
+from mteval.web.console.transfers import attachment
+from mteval.web.context import database
+from mteval.web.reporting import FRAGMENT, Order
+
+blueprint = Blueprint("report", __name__)
+
+_METHODS: tuple[Method, ...] = get_args(Method)
+
+
+@blueprint.get("/report")
+@allow("researcher")
+def page() -> Response:
+    """Never waits for a build. A page that is ``waiting`` asks again, and starts no newer one."""
+    campaign = current_campaign()
+    order, waiting = _order(campaign), "waiting" in request.args
+    running = builds().running(order)
+    current = None if running else build_id(order, _fingerprint(campaign))
+    if current and not (waiting and builds().latest(order)):
+        build = builds().start(database(), order, current)
+        running = build if build.running else None
+    shown = builds().latest(order)
+    if running and not (shown and shown.files):
+        shown, g.status = None, 202
+    return render(
+        "report",
+        "report.page",
+        at={"method": order.method},
+        campaign=campaign,
+        order=order,
+        running=running,
+        shown=shown,
+        outdated=bool(shown and shown.id != current),
+        fragment=Markup(shown.files[FRAGMENT].decode()) if shown and shown.files else None,
+    )
+
+
+@blueprint.get("/report/<wanted>/<name>")
+@allow("researcher")
+def file(wanted: str, name: str) -> Response:
+    campaign = current_campaign()
+    build = builds().find(wanted)
+    if build is None:
+        # Another server may have shown the page.
+        now = _fingerprint(campaign)
+        orders = [Order(campaign.name, method) for method in (None, *_METHODS)]
+        if order := next((each for each in orders if build_id(each, now) == wanted), None):
+            build = builds().start(database(), order, wanted)
+    if build and build.running:
+        g.status = 202
+        response = render("preparing", "report.page", campaign=campaign)
+        response.headers["Refresh"] = "2"
+        return response
+    if not build or build.order.campaign != campaign.name or name not in build.files:
+        raise NotFoundError("This file is no part of the present report. Go back, and reload the report.")
+    return attachment(f"{campaign.name}-{name}", build.files[name])
+
+
+@blueprint.get("/report.css")
+@allow("researcher")
+def stylesheet() -> Response:
+    from mteval.report.output.html import stylesheet
+
+    return Response(stylesheet(), mimetype="text/css")
+
+
+def _order(campaign: Campaign) -> Order:
+    asked = request.args.get("method") or campaign.settings.consensus
+    for method in _METHODS:
+        if method == asked:
+            return Order(campaign.name, None if method == campaign.settings.consensus else method)
+    raise InputError(f'There is no method "{asked[:40]}". {suggest(asked[:40], _METHODS)}')
+
+
+def _fingerprint(campaign: Campaign) -> str:
+    with database().read() as connection:
+        return fingerprint(connection, campaign)

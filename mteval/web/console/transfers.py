@@ -1,0 +1,54 @@
+"""Files that a browser sends, and files that it saves."""
+
+import io
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from flask import Response, request, send_file
+
+from mteval.errors import InputError
+from mteval.formats.text import InputFile
+
+MAX_UPLOAD_BYTES = 200 * 2**20
+
+
+@contextmanager
+def uploaded(field: str) -> Iterator[list[InputFile]]:
+    """The files of one field, on disk under names of our own until the block ends."""
+    with tempfile.TemporaryDirectory(prefix="mteval-") as folder:
+        files = []
+        for number, sent in enumerate(each for each in request.files.getlist(field) if each.filename):
+            name = re.sub(r"[\x00-\x1f\x7f]", " ", sent.filename or "")[-1000:]
+            # Readers tell a spreadsheet or an archive by its suffix.
+            suffix = re.search(r"(\.[A-Za-z0-9]{1,8}){0,2}$", name)
+            path = Path(folder) / f"{number}{suffix.group() if suffix else ''}"
+            sent.save(path)
+            files.append(InputFile(path, name))
+        yield files
+
+
+@contextmanager
+def uploaded_file(field: str = "file") -> Iterator[InputFile]:
+    with uploaded(field) as files:
+        if len(files) != 1:
+            raise InputError("Choose one file to upload.")
+        yield InputFile(files[0].path, files[0].name, request.form.get("encoding", "").strip() or "utf-8")
+
+
+def attachment(name: str, content: bytes) -> Response:
+    response = send_file(
+        io.BytesIO(content), as_attachment=True, download_name=re.sub(r"[^\w.-]+", "-", name)
+    )
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def download(name: str, suffix: str, write: Callable[[Path], object]) -> Response:
+    """Send what ``write`` puts at the path that it is given."""
+    with tempfile.TemporaryDirectory(prefix="mteval-") as folder:
+        path = Path(folder) / f"download{suffix}"
+        write(path)
+        return attachment(name + suffix, path.read_bytes())

@@ -1,0 +1,59 @@
+// Keeps the parts of a page that are marked `data-live` up to date, by fetching the page again.
+
+const SECONDS = 5;
+const PENDING_SECONDS = 1;
+let stopped = false;
+
+export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
+export function showLocalTimes(root) {
+  for (const time of root.querySelectorAll("time")) {
+    time.textContent = new Date(time.dateTime).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  }
+}
+
+function inUse(part) {
+  const selection = getSelection();
+  return part.contains(document.activeElement) || (!selection.isCollapsed && part.contains(selection.anchorNode));
+}
+
+/** A part with a version may differ by what the reader has unfolded. */
+function same(part, newer) {
+  return part.dataset.version ? part.dataset.version === newer.dataset.version : newer.isEqualNode(part);
+}
+
+function update(fresh) {
+  showLocalTimes(fresh);
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const newer = fresh.getElementById(part.id);
+    if (!newer || same(part, newer) || (inUse(part) && !part.dataset.version)) continue;
+    const scrolled = [...part.querySelectorAll(".scroll")].map((each) => each.scrollLeft);
+    part.replaceWith(newer);
+    newer.querySelectorAll(".scroll").forEach((each, at) => (each.scrollLeft = scrolled[at] ?? 0));
+  }
+}
+
+async function refresh() {
+  const page = document.getElementById("page");
+  const source = document.querySelector("[data-source]")?.dataset.source;
+  if (document.hidden || !(source || document.querySelector("[data-live]:not(#facts, [data-version])"))) return;
+  let trouble = "";
+  try {
+    const response = await fetch(source ?? page.dataset.address, { headers: { Accept: "text/html" } });
+    if (response.status === 401) trouble = "Your link no longer works, so these figures are not up to date.";
+    else if (!response.ok) trouble = "The server cannot answer just now, so these figures may be out of date.";
+    else if (page.isConnected) update(parse(await response.text()));
+    if (response.status === 401) stopped = true;
+  } catch {
+    trouble = "No connection to the server, so these figures may be out of date.";
+  }
+  Object.assign(document.getElementById("offline"), { hidden: !trouble, textContent: trouble });
+}
+
+export async function keepLive() {
+  while (!stopped) {
+    const seconds = document.querySelector("[data-pending]") ? PENDING_SECONDS : SECONDS;
+    await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+    await refresh();
+  }
+}

@@ -1,0 +1,111 @@
+import threading
+import time
+
+import pytest
+
+from mteval.campaigns.exporting import export_judgments
+from mteval.formats.records import Corpus, SegmentRecord
+from mteval.web.console import snapshots
+from tests.support.annotators import annotators, status_of
+from tests.support.campaigns import flawed, make_campaign
+from tests.support.console import Console, links_in, upload, words
+
+
+@pytest.fixture
+def console(sqlite):
+    make_campaign(sqlite, segments=30)
+    return Console(sqlite)
+
+
+def opens(console, link):
+    return console.client.application.test_client().get(link).status_code == 303
+
+
+def test_link_is_shown_once_and_can_be_replaced_and_revoked(console):
+    links = links_in(console.post("people", names="ann\r\n\r\n Bo Li "))
+    assert list(links) == ["ann", "Bo Li"]
+    assert not links_in(console.get("people"))
+    assert "working link already" in words(console.post("people", 409, names="cy\nann"))
+    assert opens(console, links["ann"])
+    [new] = links_in(console.post("people/1/link")).values()
+    assert (opens(console, links["ann"]), opens(console, new)) == (False, True)
+    console.post("people/1/revoke")
+    assert (opens(console, new), opens(console, links["Bo Li"])) == (False, True)
+    console.post("people", 422, names="eve", role="researcher")
+
+
+def test_person_or_item_of_another_campaign_is_not_found(console, sqlite):
+    make_campaign(sqlite, "other")
+    annotators(sqlite, "ann")
+    for path in ("2/people/1", "2/items/1", "3/", f"{2**70}/", f"1/items/{2**70}"):
+        console.get(f"/console/campaigns/{path}", 404)
+
+
+def test_buttons_change_the_state(console, sqlite):
+    for action, state in (("pause", "paused"), ("resume", "open"), ("close", "closed")):
+        assert f"news is {state}." in words(console.post(action))
+        assert status_of(sqlite).state == state
+
+
+def test_overview_shows_progress_comments_and_skips(console, sqlite):
+    [ann] = annotators(sqlite, "ann")
+    ann.submit(ann.next().item, comment="Odd wording")
+    ann.skip(ann.next().item, "Not German")
+    ann.judge_batch()
+    page = words(console.get())
+    for text in ("19 of 180 judgments", "to go, at the recent rate", "Odd wording", "Not German"):
+        assert text in page
+
+
+def test_items_come_in_pages(console):
+    first, second = (words(console.get("items", page=number)) for number in (1, 99))
+    assert ("60 items, page 1 of 2" in first, "beta 25" in first, "alpha 26" in first) == (True, True, False)
+    assert "alpha 26" in second
+    assert 'Did you mean "beta"' in words(console.get("items", 422, system="betta"))
+
+
+def test_users_text_stays_text_on_every_page(database):
+    markup = '<img src=x onerror="1">{{7*7}}'
+    corpus = Corpus([SegmentRecord("1", markup, (markup,))], {markup: [markup], "b": ["other"]})
+    make_campaign(database, markup, corpus=corpus)
+    [person] = annotators(database, markup, campaign=markup)
+    person.submit(person.next().item, flawed("tense"), comment=markup)
+    person.skip(person.next().item, markup)
+    console = Console(database)
+    for path in ("/console/", "", "people", "people/1", "items", "items/1", "data"):
+        page = console.get(path, text=markup)
+        assert ("<img src=x" in page.text, markup in words(page)) == (False, True), path
+    assert "<" not in console.get("data/export").headers["Content-Disposition"]
+
+
+def test_judgments_and_systems_go_in_and_out(console, sqlite, tmp_path):
+    table = "segment,system,annotator,tense\n1,alpha,ann,yes\n"
+    console.post("data/judgments", file=upload("a.csv", table), yes="flawed", dry_run="on")
+    assert not status_of(sqlite).judgments
+    assert "Imported 1 judgment" in words(
+        console.post("data/judgments", file=upload("a.csv", table), yes="flawed")
+    )
+    assert "tense 1 of 1" in words(console.get("items", category="tense"))
+    export_judgments(sqlite, "news", tmp_path / "out.csv")
+    assert console.get("data/export").data == (tmp_path / "out.csv").read_bytes()
+    assert "only with the judgments" in words(console.get("data/export", 422, what="consensus", texts="on"))
+    assert "new.txt has 1 line" in words(
+        console.post("data/systems", 422, name="new", file=upload("new.txt", "x"))
+    )
+    assert "30 new items" in words(
+        console.post("data/systems", name="new", file=upload("new.txt", "x\n" * 30))
+    )
+
+
+def test_large_campaigns_page_does_not_wait_for_the_count(console, sqlite, monkeypatch):
+    allowed, take = threading.Event(), snapshots._take
+    monkeypatch.setattr(snapshots, "SMALL", 0)
+    monkeypatch.setattr(snapshots, "_take", lambda *given, kept: allowed.wait(60) and take(*given, kept=kept))
+    annotators(sqlite, "ann")[0].judge_batch()
+    page = words(console.get())
+    assert ("20 of 180 judgments" in page, "Counting" in page) == (True, True)
+    allowed.set()
+    deadline = time.monotonic() + 60
+    while "were counted at" not in words(console.get()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
