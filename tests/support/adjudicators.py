@@ -2,11 +2,14 @@
 
 from playwright.sync_api import expect
 
+from mteval.campaigns.adjudication_settings import Adjudication
 from mteval.campaigns.people import invite
 from mteval.campaigns.tokens import identify
 from mteval.dispatch.adjudication import queue, ruling, showing
 from mteval.dispatch.adjudication.messages import Action, Reference, RulingRequest
-from tests.support.judging import Desk
+from tests.support.campaigns import make_campaign
+from tests.support.judging import Desk, protocol_of
+from tests.support.reports import import_rows
 
 
 class Adjudicator:
@@ -63,3 +66,26 @@ class Bench(Desk):
     def translation(self):
         expect(self.page.locator("#dispute")).to_be_visible()
         return self.page.locator("#translation").text_content()
+
+
+ONE_FLAW = protocol_of({"id": "fine", "type": "flaw"})
+
+
+def voted_campaign(database, folder, votes, protocol=ONE_FLAW, adjudication=None, **settings):
+    """``votes`` maps a translation to the digits that ann, bo, cy... gave ``fine``: ``{"alpha 1": "110"}``."""
+    keys = [translation.split() for translation in votes]
+    campaign = make_campaign(
+        database,
+        segments=max(int(segment) for _, segment in keys),
+        systems=list(dict.fromkeys(system for system, _ in keys)),
+        protocol=protocol,
+        adjudication=Adjudication(**adjudication or {}),
+        **settings,
+    )
+    rows = [
+        (segment, system, name, {"fine": int(digit)})
+        for (system, segment), digits in zip(keys, votes.values(), strict=True)
+        for name, digit in zip(["ann", "bo", "cy", "di", "ed"], digits, strict=False)
+    ]
+    import_rows(database, folder, rows)
+    return campaign

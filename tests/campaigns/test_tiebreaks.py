@@ -1,0 +1,76 @@
+import pytest
+
+from mteval.campaigns.adjudication_settings import Adjudication
+from mteval.errors import ConflictError
+from tests.support.adjudicators import ONE_FLAW, Adjudicator, voted_campaign
+from tests.support.annotators import annotators
+from tests.support.campaigns import make_campaign
+from tests.support.judging import protocol_of
+from tests.support.reports import report_of
+
+
+def judge_all(person, **answers):
+    return [item.translation for item in person.judge_all(lambda item: answers)]
+
+
+def test_an_extra_judgment_breaks_the_tie_and_leaves_agreement_alone(database, tmp_path):
+    voted_campaign(
+        database, tmp_path, {"alpha 1": "10", "alpha 2": "11", "alpha 3": "00"}, judgments_per_item=2
+    )
+    before, judge = report_of(database).to_json(), Adjudicator(database)
+    ann, cy, di = annotators(database, "ann", "cy", "di")
+    dispute = judge.next().dispute
+    judge.ask_for_extra(dispute)
+    judge.ask_for_extra(dispute)
+    assert (judge.next().status, judge.next().counts.waiting) == ("done", 1)
+    assert [judge_all(person, fine=1) for person in (ann, cy, di)] == [[], ["alpha 1"], []]
+    after = report_of(database).to_json()
+    assert after["agreement"] == before["agreement"]
+    assert [each["systems"]["alpha"]["score"]["value"] for each in (before, after)] == pytest.approx(
+        [50, 200 / 3]
+    )
+    with pytest.raises(ConflictError, match="Only a tie"):
+        judge.ask_for_extra(judge.next().dispute)
+
+
+def test_a_tie_of_imports_past_the_target_still_gets_its_place(database, tmp_path):
+    voted_campaign(database, tmp_path, {"alpha 1": "1100"}, judgments_per_item=2)
+    judge = Adjudicator(database)
+    judge.ask_for_extra(judge.next().dispute)
+    assert [judge_all(person, fine=0) for person in annotators(database, "x", "y")] == [["alpha 1"], []]
+    assert report_of(database).study.votes.extra.sum() == 1
+
+
+def test_a_ruling_takes_back_an_extra_place_that_nobody_holds(database, tmp_path):
+    voted_campaign(database, tmp_path, {"alpha 1": "10"}, judgments_per_item=2)
+    judge = Adjudicator(database)
+    dispute = judge.next().dispute
+    judge.ask_for_extra(dispute)
+    judge.rule(dispute, fine=0)
+    assert judge_all(*annotators(database, "cy"), fine=1) == []
+
+
+@pytest.mark.parametrize(("automatic", "limit", "judged"), [(False, 2, 2), (True, 1, 3), (True, 2, 4)])
+def test_ties_ask_by_themselves_up_to_the_limit(database, automatic, limit, judged):
+    protocol = protocol_of({"id": "tone", "type": "choice", "options": list("abcde")})
+    policy = Adjudication(automatic_extra=automatic, max_extra=limit)
+    make_campaign(
+        database, segments=1, systems=["x"], protocol=protocol, judgments_per_item=2, adjudication=policy
+    )
+    assert (
+        sum(len(judge_all(person, tone=person.name)) for person in annotators(database, *"abcde")) == judged
+    )
+    assert Adjudicator(database).next().dispute.can_ask_for_extra == (not automatic)
+
+
+def test_only_a_finished_tie_asks_by_itself(database):
+    policy = Adjudication(automatic_extra=True)
+    make_campaign(database, segments=1, systems=["x"], protocol=ONE_FLAW, adjudication=policy)
+    people = annotators(database, *"abcd")
+    assert [len(judge_all(person, fine=n % 2)) for n, person in enumerate(people)] == [1, 1, 1, 0]
+
+
+def test_an_imported_tie_asks_by_itself(database, tmp_path):
+    votes = {"alpha 1": "10", "alpha 2": "11"}
+    voted_campaign(database, tmp_path, votes, judgments_per_item=2, adjudication={"automatic_extra": True})
+    assert judge_all(*annotators(database, "cy"), fine=1) == ["alpha 1"]

@@ -1,0 +1,148 @@
+import threading
+
+import pytest
+from playwright.sync_api import expect
+from werkzeug.serving import make_server
+
+from mteval.campaigns.people import invite
+from mteval.formats.records import Corpus, SegmentRecord
+from mteval.web.app import create_app
+from tests.support.adjudicators import Adjudicator, Bench, voted_campaign
+from tests.support.annotators import annotators
+from tests.support.campaigns import CLEAN, GAE, flawed, make_campaign
+from tests.support.judging import protocol_of
+from tests.support.reports import import_rows
+
+
+@pytest.fixture
+def bench(sqlite, new_page):
+    """``bench(name)`` opens an adjudicator's link in a browser of their own."""
+    server = make_server("127.0.0.1", 0, create_app(sqlite), threaded=True)
+    threading.Thread(target=server.serve_forever, args=[0.02]).start()
+
+    def open_link(name="ada", **window):
+        [link] = invite(sqlite, "news", [name], role="adjudicator")
+        return Bench(new_page(**window), link.url(f"http://127.0.0.1:{server.port}"))
+
+    yield open_link
+    server.shutdown()
+    server.server_close()
+
+
+def rulings(database):
+    made = Adjudicator(database, "reader").rulings().rulings
+    return sorted((each.translation, each.question, each.answer, each.author, each.reason) for each in made)
+
+
+def judged(database, *answers, translation="Das Haus ist alt.", comment=None):
+    make_campaign(
+        database, corpus=Corpus([SegmentRecord("1", "The house is old.", ())], {"alpha": [translation]})
+    )
+    for person, given in zip(annotators(database, "annabel", "boris", "cyril"), answers, strict=True):
+        person.submit(person.next().item, given, comment=comment if person.name == "boris" else None)
+
+
+def test_the_disputed_questions_are_answered_by_key_beside_the_evidence(sqlite, bench):
+    markup = "<b>alt</b> & <script>x()</script>"
+    judged(
+        sqlite,
+        flawed("added"),
+        flawed("added", "order"),
+        flawed("added", "tense"),
+        translation=markup,
+        comment=markup,
+    )
+    ada = bench()
+    assert ada.translation == markup
+    expect(ada.page.locator("#comments")).to_contain_text(markup)
+    expect(ada.page.locator(".step:visible")).to_have_count(2)
+    order = ada.page.locator("[data-question=order]")
+    expect(order).to_contain_text(GAE.for_target("de").questions[GAE.ids.index("order")].criterion)
+    expect(order.locator(".votes")).to_have_text(["1 vote", "2 votes"])
+    assert not any(name in ada.page.content() for name in ("alpha", "boris"))
+    ada.press("1", "Enter").sees("needs an answer")
+    assert rulings(sqlite) == []
+    ada.press("2", "r")
+    ada.page.keyboard.type("verbs 1 and 2")
+    ada.press("Enter").sees("No disputes left")
+    assert rulings(sqlite) == [
+        (markup, "order", 0, "ada", "verbs 1 and 2"),
+        (markup, "tense", 1, "ada", "verbs 1 and 2"),
+    ]
+
+
+def test_going_back_revises_and_the_list_withdraws(sqlite, tmp_path, bench):
+    voted_campaign(sqlite, tmp_path, {"alpha 1": "1100", "alpha 2": "110"})
+    ada = bench()
+    ada.sees("2 disputes left (1 tie)")
+    assert ada.press("1", "Enter").translation == "alpha 2"
+    ada.press("b").sees("You ruled “Flawed”")
+    ada.press("2", "Enter", "1", "Enter")
+    assert [each[2] for each in rulings(sqlite)] == [1, 0]
+    ada.press("g", "ArrowDown", "Enter", "u").sees("The ruling is withdrawn.")
+    assert [each[0] for each in rulings(sqlite)] == ["alpha 2"]
+    assert ada.press("Escape").translation == "alpha 1"
+
+
+def test_the_second_adjudicator_sees_the_first_ones_ruling_before_overruling_it(sqlite, tmp_path, bench):
+    voted_campaign(sqlite, tmp_path, {"alpha 1": "110"})
+    ada, ben = bench("ada"), bench("ben")
+    ada.press("1", "Enter")
+    ben.press("2", "Enter").sees("nothing was saved")
+    ben.sees("ada ruled “Flawed”")
+    ben.press("Enter").sees("No disputes left")
+    assert rulings(sqlite) == [("alpha 1", "fine", 0, "ada", None)]
+    ben.press("b", "2", "Enter")
+    assert rulings(sqlite) == [("alpha 1", "fine", 1, "ben", None)]
+    import_rows(sqlite, tmp_path, [(1, "alpha", "late", {"fine": 0})])
+    ada.press("Enter").sees("The votes have changed since this ruling")
+    ada.press("Enter").sees("No disputes left")
+
+
+def test_a_tie_is_skipped_then_sent_for_one_more_judgment(sqlite, tmp_path, bench):
+    voted_campaign(sqlite, tmp_path, {"alpha 1": "1100", "alpha 2": "110"})
+    ada = bench()
+    assert ada.press("s").translation == "alpha 2"
+    expect(ada.page.locator("#extra")).to_be_hidden()
+    ada.press("2", "Enter", "f").sees("Still waiting for a judgment: 1 disputed item")
+    assert annotators(sqlite, "new")[0].next().item.translation == "alpha 1"
+    ada.press("f").sees("still waits for 1 judgment")
+
+
+def test_every_type_of_question_has_its_keys(sqlite, tmp_path, bench):
+    protocol = protocol_of(
+        {"id": "kept", "type": "yesno"},
+        {"id": "ease", "type": "scale"},
+        {"id": "mark", "type": "scale", "min": 0, "max": 100},
+        {"id": "tone", "type": "choice", "options": ["1", "plain"]},
+    )
+    make_campaign(sqlite, segments=1, systems=["alpha"], protocol=protocol, judgments_per_item=2)
+    given = {"ann": [1, 2, 10, "1"], "bo": [0, 5, 90, "plain"]}
+    import_rows(
+        sqlite,
+        tmp_path,
+        [(1, "alpha", name, dict(zip(protocol.ids, given[name], strict=True))) for name in given],
+    )
+    ada = bench()
+    ada.sees("Votes: 10, 90")
+    ada.press("n", "4", "7", "5", "Enter", "1", "Enter").sees("No disputes left")
+    assert {each[1]: each[2] for each in rulings(sqlite)} == {"kept": 0, "ease": 4, "mark": 75, "tone": "1"}
+
+
+def test_a_ruling_outlasts_a_lost_connection(sqlite, tmp_path, bench):
+    voted_campaign(sqlite, tmp_path, {"alpha 1": "110"})
+    ada = bench()
+    ada.page.context.set_offline(True)
+    ada.press("1").page.keyboard.press("Enter")
+    ada.sees("Your ruling is not saved yet")
+    ada.page.context.set_offline(False)
+    ada.sees("No disputes left")
+    assert rulings(sqlite) == [("alpha 1", "fine", 0, "ada", None)]
+
+
+def test_nine_disputes_fit_a_laptop_and_a_phone(sqlite, bench):
+    judged(
+        sqlite, CLEAN, flawed(*GAE.ids), CLEAN, translation="Ein recht langer Satz. " * 12, comment="x" * 500
+    )
+    assert bench().overflow() == (0, 0)
+    assert bench("ben", width=390, height=844).overflow()[0] == 0
