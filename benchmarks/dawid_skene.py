@@ -3,8 +3,8 @@
     python -m venv /tmp/peer && /tmp/peer/bin/pip install crowd-kit
     python benchmarks/dawid_skene.py --peer /tmp/peer/bin/python [--labels 1000000]
 
-Times are CPU seconds. "Fit" runs from a data frame in memory to the labels. "Whole program" adds
-starting Python, reading the CSV file and writing the result.
+Times are CPU seconds. "Fit" runs from a data frame in memory to the labels, and is the best of three.
+"Whole program" adds starting Python, reading the CSV file and writing the result.
 """
 
 import argparse
@@ -20,6 +20,7 @@ import pandas as pd
 
 from mteval.stats.consensus.dawid_skene import dawid_skene
 
+REPEATS = 3
 PEER = """
 import sys, time
 from importlib.metadata import version
@@ -27,9 +28,12 @@ import pandas as pd
 from crowdkit.aggregation import DawidSkene
 
 frame = pd.read_csv(sys.argv[1]).rename(columns={"item": "task", "annotator": "worker"})
-start = time.process_time()
-labels = DawidSkene().fit_predict(frame)
-print(time.process_time() - start, version("crowd-kit"))
+seconds = []
+for _ in range(int(sys.argv[3])):
+    start = time.process_time()
+    labels = DawidSkene().fit_predict(frame)
+    seconds.append(time.process_time() - start)
+print(min(seconds), version("crowd-kit"))
 labels.rename("label").rename_axis("item").to_csv(sys.argv[2])
 """
 
@@ -78,11 +82,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         labels, ours, theirs = (Path(folder, f"{name}.csv") for name in ("labels", "ours", "theirs"))
         frame.to_csv(labels, index=False)
-        fit = fit_seconds(frame)
+        fit = min(fit_seconds(frame) for _ in range(REPEATS))
         _, whole = run(
             sys.executable, "-m", "mteval", "consensus", labels, "--method=dawid-skene", "-o", ours
         )
-        output, peer_whole = run(given.peer, "-c", PEER, labels, theirs)
+        _, peer_whole = run(given.peer, "-c", PEER, labels, theirs, "1")
+        output, _ = run(given.peer, "-c", PEER, labels, theirs, str(REPEATS))
         peer_fit, version = float(output.split()[0]), output.split()[1]
         print(f"{len(frame):,} labels, {given.annotators:,} annotators, {given.classes} classes")
         print(f"{'':14}{'mteval':>9}{'crowd-kit ' + version:>18}{'ratio':>8}")

@@ -45,6 +45,7 @@ def command(
     from mteval.formats.text import InputFile
     from mteval.formats.writing import write_table
     from mteval.report.consensus.label_file import COLUMNS, file_consensus
+    from mteval.report.consensus.tables import annotators_table, plain_lines
 
     labels = read_labels(InputFile.at(file, encoding), options)
     for note in labels.notes:
@@ -56,12 +57,7 @@ def command(
     click.echo(f"Wrote {plural(consensus.answers, 'label')} by {method} to {output}.{ties}", err=True)
     # A table that goes to a pipe must not have another one after it.
     if consensus.annotators and not _is_standard_output(output):
-        from mteval.report.consensus.tables import annotators_table
-        from mteval.report.document import Section
-        from mteval.report.terminal import render_terminal
-
-        section = Section("annotators", "Annotators", tables=[annotators_table(consensus.annotators)])
-        click.echo(render_terminal([section], details=True, width=None, colour=False))
+        click.echo("\n".join(map(printable, plain_lines(annotators_table(consensus.annotators)))))
 
 
 def _is_standard_output(path: Path) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from mteval.report.cells import format_cell
 from mteval.report.document import Column, Table
 from mteval.stats.consensus.error_rates import ErrorRates
 
@@ -24,6 +25,14 @@ def annotators_table(annotators: Mapping[str, ErrorRates]) -> Table:
         ],
         detail=len(annotators) > _FEW,
     )
+
+
+def plain_lines(table: Table) -> list[str]:
+    """Figures first and the name last, so no name upsets the columns. Rich takes seconds over a crowd."""
+    rows = [[column.title for column in table.columns]]
+    rows += [[*map(format_cell, row, table.columns)] for row in table.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)][1:]
+    return [table.caption, *("  ".join([*map(str.rjust, cells, widths), name]) for name, *cells in rows)]
 
 
 def _percent(rate: float | None) -> float | None:

@@ -11,14 +11,15 @@ perfect or useless.
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
 from mteval.errors import InputError
 from mteval.stats.consensus.decision import UNRESOLVED, Decision, Floats, Ints
 
 PRIOR_RIGHT, PRIOR_WRONG = 4.0, 1.0
-#: The fit ends when no probability moves by more than this in a round.
-TOLERANCE = 1e-5
+#: The fit ends when no probability falls by more than this in a round.
+TOLERANCE = 1e-4
 MAX_ROUNDS = 1_000
 #: The most probabilities held at once: one for each item, or each annotator's label, and class.
 MAX_CELLS = 30_000_000
@@ -49,43 +50,49 @@ def dawid_skene(
     A person may label an item more than once.
     """
     items, annotators, classes = shape
+    _check_size(max(items, annotators), classes)
     # A column is one annotator giving one label. Those that never occur need no parameters.
-    columns, column = np.unique(annotator * classes + label, return_inverse=True)
-    who, said = np.divmod(columns, classes)
-    if max(items, annotators, len(columns)) * classes > MAX_CELLS:
-        raise InputError(
-            f"{classes:,} classes are too many for Dawid-Skene on this many items and annotators "
-            f"(at most {MAX_CELLS:,} probabilities). Use majority vote."
-        )
-    votes, pattern, weight = _distinct_rows(item, column, (items, len(columns)))
-    totals = votes.sum(axis=1)
-    weight = weight * (totals > 0)
-    is_right = (said[:, None] == np.arange(classes)).astype(float)
-    by_annotator = csr_array((np.ones(len(who)), (who, np.arange(len(who)))), shape=(annotators, len(who)))
-    by_column = csr_array(votes.T.multiply(weight))
+    pair = annotator * classes + label
+    occurs = np.bincount(pair, minlength=annotators * classes) > 0
+    who, said = np.divmod(np.flatnonzero(occurs), classes)
+    _check_size(len(who), classes)
+    votes, pattern, weight = _distinct_rows(item, (occurs.cumsum() - 1)[pair], (items, len(who)))
+    totals = votes @ np.ones(len(who))
+    weight *= totals > 0
+
+    # Classes run down the first axis, over which NumPy reduces many times faster than over a short last one.
+    is_right = (np.arange(classes)[:, None] == said).astype(float)
     right, wrong = (PRIOR_RIGHT, PRIOR_WRONG) if priors and classes > 1 else (0.0, 0.0)
     prior = np.where(is_right, right, wrong / max(classes - 1, 1))
+    by_column, uses = votes.T, votes.T @ weight
 
-    posterior = votes @ is_right / np.maximum(totals, 1)[:, None]
+    def by_annotator(counts: Floats) -> Floats:
+        return np.array([np.bincount(who, row, annotators) for row in counts])
+
+    posterior = np.array([votes @ row for row in is_right]) / np.maximum(totals, 1)
     converged = False
     for _ in range(MAX_ROUNDS):
-        counts = by_column @ posterior
-        confusion = (counts + prior) / np.maximum((by_annotator @ counts)[who] + right + wrong, _TINY)
-        shares = weight @ posterior + priors
+        weighted = posterior * weight
+        # The first class has what the others leave, which halves the work for two classes.
+        counts = np.array([uses, *(by_column @ row for row in weighted[1:])])
+        counts[0] = np.maximum(uses - counts[1:].sum(axis=0), 0)
+        confusion = (counts + prior) / np.maximum(by_annotator(counts)[:, who] + right + wrong, _TINY)
+        shares = weighted.sum(axis=1) + priors
         shares /= max(shares.sum(), _TINY)
         before, posterior = posterior, _posterior(votes, confusion, shares)
-        if converged := bool(np.abs(posterior - before).max(initial=0) < TOLERANCE):
+        before -= posterior
+        if converged := bool(before.max(initial=0) < TOLERANCE):
             break
 
-    best = posterior.max(axis=1)
-    alone = (posterior > best[:, None] - _TIE).sum(axis=1) == 1
-    tested = by_column @ (posterior * (totals > 1)[:, None])
+    best = posterior.max(axis=0)
+    alone = (posterior > best - _TIE).sum(axis=0) == 1
+    tested = np.array([by_column @ row for row in posterior * (weight * (totals > 1))])
     return Fit(
-        label=np.where(alone & (totals > 0), posterior.argmax(axis=1), UNRESOLVED)[pattern],
+        label=np.where(alone & (totals > 0), posterior.argmax(axis=0), UNRESOLVED)[pattern],
         confidence=np.where(totals > 0, best, np.nan)[pattern],
         shares=shares,
-        seen=by_annotator @ tested,
-        right=by_annotator @ (tested * is_right),
+        seen=by_annotator(tested).T,
+        right=by_annotator(tested * is_right).T,
         converged=converged,
     )
 
@@ -100,14 +107,24 @@ def thin_data(item: Ints, annotator: Ints) -> str | None:
     return None
 
 
+def _check_size(rows: int, classes: int) -> None:
+    if rows * classes > MAX_CELLS:
+        raise InputError(
+            f"{classes:,} classes are too many for Dawid-Skene on this many items and annotators "
+            f"(at most {MAX_CELLS:,} probabilities). Use majority vote."
+        )
+
+
 def _posterior(votes: csr_array, confusion: Floats, shares: Floats) -> Floats:
-    # Classes run down the first axis, where NumPy reduces many times faster than along a short last one.
-    logs = np.ascontiguousarray((votes @ np.log(np.maximum(confusion, _TINY))).T)
-    logs += np.log(np.maximum(shares, _TINY))[:, None]
-    logs -= logs.max(axis=0)
-    odds = np.exp(logs, out=logs)
+    """(classes, rows), from each class's log odds against the first."""
+    likelihood, share = np.log(np.maximum(confusion, _TINY)), np.log(np.maximum(shares, _TINY))
+    odds = np.zeros((len(shares), votes.shape[0]))
+    for at in range(1, len(shares)):
+        np.add(votes @ (likelihood[at] - likelihood[0]), share[at] - share[0], out=odds[at])
+    odds -= odds.max(axis=0)
+    np.exp(odds, out=odds)
     odds /= odds.sum(axis=0)
-    return np.ascontiguousarray(odds.T)
+    return odds
 
 
 def _distinct_rows(item: Ints, column: Ints, shape: tuple[int, int]) -> tuple[csr_array, Ints, Floats]:
@@ -119,6 +136,10 @@ def _distinct_rows(item: Ints, column: Ints, shape: tuple[int, int]) -> tuple[cs
     marks = np.random.default_rng(0).integers(2**64, size=shape[1], dtype=np.uint64)
     names = np.zeros(shape[0], dtype=np.uint64)
     np.add.at(names, item, marks[column])
-    _, first, pattern, weight = np.unique(names, return_index=True, return_inverse=True, return_counts=True)
-    votes = csr_array((np.ones(len(item)), (item, column)), shape=shape)
-    return votes[first], pattern, weight.astype(float)
+    pattern, distinct = pd.factorize(names)
+    sample = np.empty(len(distinct), dtype=np.int64)
+    sample[pattern] = np.arange(shape[0])
+    votes = csr_array((np.ones(len(item)), (item.astype(np.int32), column.astype(np.int32))), shape=shape)
+    if len(distinct) < shape[0]:
+        votes = votes[sample]
+    return votes, pattern, np.bincount(pattern).astype(float)

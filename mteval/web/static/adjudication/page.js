@@ -47,6 +47,7 @@ async function revisit(item, options = {}) {
 
 /** Send an action on the dispute. If it has changed meanwhile, show it as it now is, and return false. */
 async function send(path, body = {}, promise = undefined) {
+  if (!trail.includes(dispute.id)) trail.push(dispute.id);
   try {
     await post(path, { item: dispute.id, version: dispute.version, ...body }, promise);
   } catch (error) {
@@ -54,7 +55,6 @@ async function send(path, body = {}, promise = undefined) {
     await revisit(dispute.id, { news: error.message, reason: element("reason").value });
     return false;
   }
-  if (!trail.includes(dispute.id)) trail.push(dispute.id);
   return true;
 }
 

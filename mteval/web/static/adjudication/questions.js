@@ -41,7 +41,8 @@ function moveTo(index, { scroll = true } = {}) {
 function describeRuling(row, ruling) {
   if (!ruling) return "";
   const made = `${ruling.mine ? "You" : ruling.author} ruled “${answerText(row, ruling.answer)}” on ${when(ruling.time)}.`;
-  const reason = ruling.reason ? ` Reason: ${ruling.reason}` : "";
+  const inTheField = ruling.mine && ruling.reason === element("reason").value;
+  const reason = ruling.reason && !inTheField ? ` Reason: ${ruling.reason}` : "";
   return (ruling.outdated ? "The votes have changed since this ruling. " : "") + made + reason;
 }
 
