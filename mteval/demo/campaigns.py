@@ -30,7 +30,7 @@ CHECKLIST_ANNOTATORS = (
 SUITE_ANNOTATORS = (
     SimulatedAnnotator("simulated-strict", misses=0.02, false_alarms=0.04),
     SimulatedAnnotator("simulated-lenient", misses=0.12, false_alarms=0.01),
-    SimulatedAnnotator("simulated-hasty", misses=0.08, false_alarms=0.04, batches=6),
+    SimulatedAnnotator("simulated-hasty", misses=0.08, false_alarms=0.04, batches=5),
 )
 
 

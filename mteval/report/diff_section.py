@@ -6,7 +6,7 @@ from mteval.campaigns.settings import Settings
 from mteval.errors import plural
 from mteval.report.cells import format_estimate, format_p
 from mteval.report.diff import Change, Diff
-from mteval.report.document import Column, Section, Table, Text
+from mteval.report.document import Cell, Column, Section, Table, Text
 
 _METHOD = (
     "An answer is fixed where its consensus rose, and broken where it fell. The test is a two-sided paired "
@@ -57,19 +57,26 @@ def diff_warnings(diff: Diff) -> list[str]:
 
 
 def _changes(name: str, kind: str, changes: Sequence[Change], diff: Diff, settings: Settings) -> Table:
-    target = settings.target_language
-    return Table(
-        f"diff-{name}",
-        name.capitalize(),
-        [*map(Column, (kind, "Segment", "Source", diff.old, diff.new))],
-        [
+    """Three rows for each change, so that the texts stand under one another."""
+    rows: list[list[Cell]] = []
+    for each in sorted(changes, key=lambda each: each.group):
+        rows += [
+            [each.group, each.segment, "source", "", Text(each.source, settings.source_language)],
             [
-                each.group,
-                each.segment,
-                Text(each.source, settings.source_language),
-                Text(each.old_translation, target),
-                Text(each.new_translation, target),
-            ]
-            for each in sorted(changes, key=lambda each: each.group)
-        ],
+                "",
+                "",
+                diff.old,
+                f"{each.old_answer:.3g}",
+                Text(each.old_translation, settings.target_language),
+            ],
+            [
+                "",
+                "",
+                diff.new,
+                f"{each.new_answer:.3g}",
+                Text(each.new_translation, settings.target_language),
+            ],
+        ]
+    return Table(
+        f"diff-{name}", name.capitalize(), [*map(Column, (kind, "Segment", "", "Answer", "Text"))], rows
     )

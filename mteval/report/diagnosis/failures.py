@@ -1,7 +1,8 @@
 """The sentences that a system failed, under their phenomena."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from mteval.campaigns.items import find_system
 from mteval.campaigns.settings import Settings
@@ -55,27 +56,25 @@ def _section(name: str, phenomenon: Phenomenon, failures: list[Failure], setting
         if row := phenomenon.handling.get(system):
             finding += f" Asked “{row.question}”, its developer says: {describe_handling(row)}"
         findings.append(finding)
-    titles = ("Id", "System", "Sentence", "Translation", "Question", "Explanation", "Related")
-    rows = [_row(failure, settings) for failure in failures]
-    filled = [at for at in range(len(titles)) if any(row[at] for row in rows)]
-    table = Table(
-        name,
-        f"Failed sentences: {phenomenon.path}",
-        [Column(titles[at]) for at in filled],
-        [[row[at] for at in filled] for row in rows],
-    )
+    sentences = groupby(failures, lambda failure: failure.outcome.record.id)
+    rows = [row for _, same in sentences for row in _rows(list(same), settings)]
+    table = Table(name, f"Failed sentences: {phenomenon.path}", [*map(Column, ("Id", "", "Text"))], rows)
     return Section(name, phenomenon.path, findings, tables=[table])
 
 
-def _row(failure: Failure, settings: Settings) -> list[Cell]:
-    outcome = failure.outcome
-    note = " (tie)" if outcome.label else " (automatic)" if outcome.automatic else ""
-    return [
-        outcome.record.id,
-        outcome.system + note,
-        Text(outcome.record.source, settings.source_language),
-        Text(outcome.translation, settings.target_language),
-        outcome.record.question,
-        outcome.details.explanation,
-        "; ".join(f"{each.record.id} ({each.verdict}): {each.record.source}" for each in failure.related),
-    ]
+def _rows(failures: list[Failure], settings: Settings) -> Iterator[list[Cell]]:
+    """The systems' failures on one sentence, with its texts under one another."""
+    record, details = failures[0].outcome.record, failures[0].outcome.details
+    yield [record.id, "Sentence", Text(record.source, settings.source_language)]
+    yield ["", "Question", record.question]
+    for outcome in (failure.outcome for failure in failures):
+        label = f"{outcome.system}: {outcome.verdict}" + " (automatic)" * outcome.automatic
+        yield ["", label, Text(outcome.translation, settings.target_language)]
+    for reference in filter(None, record.references):
+        yield ["", "Model translation", Text(reference, settings.target_language)]
+    if details.explanation:
+        yield ["", "Explanation", details.explanation]
+    for related in zip(*(failure.related for failure in failures), strict=True):
+        verdicts = ", ".join(f"{each.system}: {each.verdict}" for each in related)
+        label = f"Related {related[0].record.id} ({verdicts})"
+        yield ["", label, Text(related[0].record.source, settings.source_language)]

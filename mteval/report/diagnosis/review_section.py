@@ -1,5 +1,7 @@
 """What the judgments say about the suite itself, for its author."""
 
+from dataclasses import replace
+
 from mteval.campaigns.settings import Settings
 from mteval.errors import plural
 from mteval.report.cells import format_estimate
@@ -7,8 +9,16 @@ from mteval.report.diagnosis.questions import Audit, Review
 from mteval.report.diagnosis.serial import whole
 from mteval.report.document import Column, Section, Table, Text
 
-#: A list with more entries than this is a detail.
-LONG_TABLE = 20
+_SHOWN_ROWS = 20
+
+
+def with_preview(table: Table) -> list[Table]:
+    """A long table shows its start, and is a detail as a whole."""
+    if len(table.rows) <= _SHOWN_ROWS:
+        return [table] if table.rows else []
+    caption = f"{table.caption} (the first {_SHOWN_ROWS} of {len(table.rows):,} rows)"
+    start = replace(table, id=f"{table.id}-start", caption=caption, rows=table.rows[:_SHOWN_ROWS])
+    return [start, replace(table, detail=True)]
 
 
 def review_sections(review: Review, settings: Settings) -> list[Section]:
@@ -55,9 +65,8 @@ def _questions(review: Review, settings: Settings) -> Section:
             ]
             for doubt in review.doubts
         ],
-        detail=len(review.doubts) > LONG_TABLE,
     )
-    tables = [table for table in (doubts, agreement) if table.rows]
+    tables = [*with_preview(doubts), *with_preview(agreement)]
     return Section("questions", "Are the questions clear?", [finding], tables=tables)
 
 
@@ -86,6 +95,5 @@ def _audit(audit: Audit, settings: Settings) -> Section:
             ]
             for each in audit.overruled
         ],
-        detail=len(audit.overruled) > LONG_TABLE,
     )
-    return Section("automatic", "Automatic answers", findings, warnings, tables=[table] if table.rows else [])
+    return Section("automatic", "Automatic answers", findings, warnings, tables=with_preview(table))

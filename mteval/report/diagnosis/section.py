@@ -8,7 +8,7 @@ from mteval.report.diagnosis.chart import phenomena_charts
 from mteval.report.diagnosis.failures import describe_handling, failure_sections
 from mteval.report.diagnosis.figures import Count, Diagnosis
 from mteval.report.diagnosis.questions import Review
-from mteval.report.diagnosis.review_section import LONG_TABLE, review_sections
+from mteval.report.diagnosis.review_section import review_sections, with_preview
 from mteval.report.diagnosis.serial import whole
 from mteval.report.document import Cell, Column, Link, Section, Table, Text
 from mteval.report.study import Study
@@ -96,7 +96,7 @@ def _phenomena_tables(diagnosis: Diagnosis, failures: dict[str, Section]) -> lis
 
 def _modules(diagnosis: Diagnosis) -> list[Section]:
     counts: list[list[Cell]] = [
-        [system, module, count.failures, count.total]
+        [system, module, whole(count.failures), count.total]
         for system, modules in diagnosis.modules.items()
         for module, count in modules.items()
     ]
@@ -104,7 +104,7 @@ def _modules(diagnosis: Diagnosis) -> list[Section]:
         [
             system,
             each.path,
-            each.counts[system].failures,
+            whole(each.counts[system].failures),
             each.counts[system].total,
             row.question,
             describe_handling(row),
@@ -147,7 +147,7 @@ def _contrasts(diagnosis: Diagnosis, settings: Settings) -> list[Section]:
         [*map(Column, ("System", "Answer", "Id", "Sentence", "Translation"))],
         [
             [
-                each.system if each is pair.passed else "",
+                each.system,
                 each.verdict,
                 each.record.id,
                 Text(each.record.source, settings.source_language),
@@ -158,10 +158,9 @@ def _contrasts(diagnosis: Diagnosis, settings: Settings) -> list[Section]:
             )
             for each in (pair.passed, pair.failed)
         ],
-        detail=len(diagnosis.contrasts) > LONG_TABLE,
     )
     finding = (
         f"In {plural(len(diagnosis.contrasts), 'case')} a system passes one sentence of a pair and fails the "
         "other. It may give both the same reading, and be right on one by luck."
     )
-    return [Section("contrasts", "Contrasting pairs", [finding], tables=[table])]
+    return [Section("contrasts", "Contrasting pairs", [finding], tables=with_preview(table))]
