@@ -78,7 +78,7 @@ def main():
             disputes, opening, step = measure(database, name)
             steps.append(step)
             print(
-                f"{items:,} items, {disputes:,} disputed: opens in {opening:.2f} s, a step takes {step * 1e3:.0f} ms"
+                f"{items:,} items, {disputes:,} disputed: {opening:.2f} s to open, {step * 1e3:.0f} ms a step"
             )
     print(f"A step in the large campaign takes {steps[1] / steps[0]:.1f} times as long.")
 

@@ -72,7 +72,7 @@ ONE_FLAW = protocol_of({"id": "fine", "type": "flaw"})
 
 
 def voted_campaign(database, folder, votes, protocol=ONE_FLAW, adjudication=None, **settings):
-    """``votes`` maps a translation to the digits that ann, bo, cy... gave ``fine``: ``{"alpha 1": "110"}``."""
+    """``votes`` has the digits that ann, bo, cy... gave each translation: ``{"alpha 1": "110"}``."""
     keys = [translation.split() for translation in votes]
     campaign = make_campaign(
         database,
