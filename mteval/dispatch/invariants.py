@@ -120,7 +120,7 @@ def _records(campaign: Campaign) -> dict[str, _Query]:
         ),
         "an item is judged, but still on lease": by_person.join(t.place, and_(ITS_JUDGMENT, LEASED)),
         "an earlier revision is missing": judgments.where(t.judgment.c.revision > 1, ~has_revision(-1)),
-        "the revision in force is not the latest": judgments.where(LATEST == has_revision(1)),
+        "the revision in force is not the latest": judgments.where(has_revision(1) == LATEST),
         "a judgment's annotator is in another campaign": judgments.join(t.annotator, stranger),
     }
 

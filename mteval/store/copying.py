@@ -25,10 +25,13 @@ def back_up(source: Database, path: Path) -> None:
         if revision is None:
             raise NotFoundError(f"{source} is empty, so there is nothing to copy.")
         if not source.is_sqlite:
-            with new_sqlite_file(path) as scratch, Database(database_url(scratch)) as copy:
-                with copy.write() as target:
-                    migrate(target, revision)
-                    _copy_rows(connection, target)
+            with (
+                new_sqlite_file(path) as scratch,
+                Database(database_url(scratch)) as copy,
+                copy.write() as target,
+            ):
+                migrate(target, revision)
+                _copy_rows(connection, target)
             return
     copy_sqlite(source.url, path)
 

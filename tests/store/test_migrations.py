@@ -33,9 +33,3 @@ def test_file_that_is_no_database_is_refused(tmp_path):
     (tmp_path / "notes.txt").write_text("some notes, long enough to fill a header " * 9)
     with pytest.raises(InputError, match="cannot be opened as an mteval database"):
         open_database(tmp_path / "notes.txt")
-
-
-def test_sqlite_is_durable_and_checks_foreign_keys(sqlite):
-    with sqlite.read() as connection:
-        pragmas = ("journal_mode", "synchronous", "foreign_keys")
-        assert [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in pragmas] == ["wal", 2, 1]

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from sqlalchemy import create_engine
+from sqlalchemy import MetaData, create_engine, select
 
 from mteval.store.database import database_url, open_database
 from tests.support.programs import free_port
@@ -84,3 +84,14 @@ def sqlite(tmp_path):
     """For tests of what does not depend on the database. It is the one that the ``cli`` fixture finds."""
     with open_database(tmp_path / "mteval.db", create=True) as opened:
         yield opened
+
+
+def contents(database):
+    """Every row of every table, whichever schema the database has."""
+    with database.read() as connection:
+        schema = MetaData()
+        schema.reflect(connection)
+        return {
+            name: [row._asdict() for row in connection.execute(select(table).order_by(*table.primary_key))]
+            for name, table in schema.tables.items()
+        }

@@ -1,0 +1,128 @@
+import sqlite3
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from sqlalchemy import bindparam, exc, insert, select
+
+from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.people import ensure_annotators
+from mteval.dispatch import work
+from mteval.errors import UnavailableError
+from mteval.store import tables as t
+from mteval.store.bulk import insert_many
+from mteval.store.database import open_database
+from mteval.store.prepared import Prepared
+from tests.support.annotators import annotators
+from tests.support.campaigns import make_campaign
+
+
+def add(database, name):
+    with database.write() as connection:
+        ensure_annotators(connection, 1, [name])
+
+
+def names_on_disk(database):
+    with closing(sqlite3.connect(database.url.database)) as other:
+        return [name[:9] for (name,) in other.execute("SELECT name FROM annotator ORDER BY id")]
+
+
+def test_sqlite_writes_are_durable_and_check_foreign_keys(sqlite):
+    with sqlite.write() as connection:
+        pragmas = ("journal_mode", "synchronous", "foreign_keys")
+        assert [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in pragmas] == ["wal", 2, 1]
+
+
+def test_writes_together_are_stored_at_the_end_and_each_is_all_or_nothing(sqlite):
+    make_campaign(sqlite)
+
+    def fail_halfway():
+        with sqlite.write() as connection:
+            ensure_annotators(connection, 1, ["bo"])
+            raise KeyError
+
+    with sqlite.together():
+        add(sqlite, "ann")
+        with pytest.raises(KeyError):
+            fail_halfway()
+        add(sqlite, "cy")
+        with sqlite.read() as connection:
+            assert set(connection.scalars(select(t.annotator.c.name))) == {"ann", "cy"}
+        assert names_on_disk(sqlite) == []
+    assert names_on_disk(sqlite) == ["ann", "cy"]
+
+
+def test_full_disk_amid_writes_together_fails_them_all(sqlite):
+    make_campaign(sqlite)
+    with sqlite.write() as connection:
+        connection.exec_driver_sql("PRAGMA max_page_count=1").all()
+
+    def group():
+        with sqlite.together():
+            add(sqlite, "ann")
+            for name in ("long" * 50_000, "cy"):
+                with pytest.raises(UnavailableError, match="full"):
+                    add(sqlite, name)
+
+    with pytest.raises(UnavailableError):
+        group()
+    assert names_on_disk(sqlite) == []
+    add(sqlite, "di")
+    assert names_on_disk(sqlite) == ["di"]
+
+
+def test_queue_behind_a_lock_gives_up_together_and_recovers(database, empty_location):
+    make_campaign(database)
+    with open_database(empty_location, wait_seconds=0.5) as server:
+        caller = annotators(server, "ann")[0].caller
+
+        def refused(_):
+            with pytest.raises(UnavailableError):
+                work.next_step(server, caller)
+
+        with database.write() as connection, ThreadPoolExecutor(2) as threads:
+            find_campaign(connection, "news", lock=True)
+            began = time.monotonic()
+            list(threads.map(refused, range(120)))
+            # A wait each would take 30 seconds.
+            assert 0.5 <= time.monotonic() - began < 15
+        assert work.next_step(server, caller).status == "item"
+
+
+def test_write_waits_on_for_another_that_is_making_progress(sqlite):
+    make_campaign(sqlite)
+    holding = threading.Event()
+
+    def long_import():
+        with closing(sqlite3.connect(sqlite.url.database)) as other, other:
+            other.execute("PRAGMA cache_size=1")
+            for _ in range(60):
+                other.execute("UPDATE segment SET source = hex(randomblob(40000))")
+                holding.set()
+                time.sleep(0.05)
+
+    with open_database(sqlite.url.database, wait_seconds=1) as server, ThreadPoolExecutor(1) as thread:
+        importing = thread.submit(long_import)
+        holding.wait()
+        add(server, "ann")
+        importing.result()
+    assert names_on_disk(sqlite) == ["ann"]
+
+
+def test_prepared_statements_give_what_sqlalchemy_gives(database):
+    make_campaign(database)
+    query = select(t.segment, (t.segment.c.turn > 99).label("late")).where(
+        t.segment.c.key == bindparam("key")
+    )
+    row = {"campaign_id": 1, "key": "x", "source": "'; --", "references": ["é"], "details": {"a": None}}
+    with database.write() as connection:
+        insert_many(connection, t.segment, [row])
+        for key in ("x", "1"):
+            expected = connection.execute(query, {"key": key}).one()._asdict()
+            assert repr(Prepared(query.limit(1)).one(connection, {"key": key})._asdict()) == repr(expected)
+        assert Prepared(query).one(connection, {"key": "x"}).details == {"a": None}
+        assert Prepared(query).first(connection, {"key": "none"}) is None
+    with pytest.raises(exc.IntegrityError), database.write() as connection:
+        Prepared(insert(t.segment)).run(connection, row)
