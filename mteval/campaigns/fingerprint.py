@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Select, func, select
 
 from mteval.campaigns.catalog import Campaign
 from mteval.store import tables as t
+from mteval.store.tables.metrics import metric, metric_score
 from mteval.store.tables.rulings import ruling
 from mteval.store.tables.suites import handling
 
@@ -22,6 +23,7 @@ def _queries(campaign_id: int) -> list[Select[*tuple[Any, ...]]]:
     """Small tables are read whole. Large ones are summed: their texts and answers are never overwritten."""
     kinds = t.judgment.c["standing", "purpose"]
     people = t.annotator.c["id", "name", "excluded_at", "excluded_reason"]
+    scored = (*metric.c["name", "lower_is_better"], metric_score.c.system_id)
     return [
         select(t.campaign).where(t.campaign.c.id == campaign_id),
         select(t.system).where(t.system.c.campaign_id == campaign_id).order_by(t.system.c.id),
@@ -40,4 +42,10 @@ def _queries(campaign_id: int) -> list[Select[*tuple[Any, ...]]]:
         .group_by(*kinds)
         .order_by(*kinds),
         select(func.count(), func.max(ruling.c.id)).where(ruling.c.campaign_id == campaign_id),
+        # Weighted by segment, since a metric's scores can be replaced by the same ones in another order.
+        select(*scored, func.count(), func.sum(metric_score.c.value * metric_score.c.segment_id))
+        .join_from(metric, metric_score)
+        .where(metric.c.campaign_id == campaign_id)
+        .group_by(*scored)
+        .order_by(*scored),
     ]

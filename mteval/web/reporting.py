@@ -24,7 +24,16 @@ class Order:
 
 def build_files(database: Database, order: Order, href_prefix: str) -> dict[str, bytes]:
     from mteval.report.assemble import report_campaigns
-    from mteval.report.output.downloads import report_files, report_fragment
+    from mteval.report.diff import diff_systems
+    from mteval.report.diff_section import diff_section
+    from mteval.report.output.downloads import Downloads
+    from mteval.report.study import load_study
 
-    reports = report_campaigns(database, [order.campaign], order.method)
-    return {**report_files(reports), FRAGMENT: report_fragment(reports, href_prefix).encode()}
+    if order.old or order.new:
+        with database.read() as connection:
+            study = load_study(connection, order.campaign)
+        diff = diff_systems(study, order.old, order.new)
+        downloads = Downloads(study.name, [diff_section(diff, study.settings)], diff.to_json())
+    else:
+        downloads = Downloads.of(report_campaigns(database, [order.campaign], order.method))
+    return {**downloads.files(), FRAGMENT: downloads.fragment(href_prefix).encode()}

@@ -11,13 +11,14 @@ from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.exporting import Details
 from mteval.campaigns.importing import import_judgments
 from mteval.campaigns.listing import summarize
+from mteval.campaigns.metric_scores import import_metric
 from mteval.campaigns.systems import add_system
 from mteval.errors import InputError, listed
 from mteval.formats.options import TableOptions
 from mteval.web.access import allow
 from mteval.web.apart import call_apart
 from mteval.web.bodies import accepts
-from mteval.web.console.pages import answered_by, current_campaign, notify, render
+from mteval.web.console.pages import answered_by, current_campaign, notify, render, whole_number
 from mteval.web.console.snapshots import SMALL, forget_snapshot
 from mteval.web.console.transfers import MAX_UPLOAD_BYTES, download, uploaded_file
 from mteval.web.context import database
@@ -84,6 +85,47 @@ def system() -> None:
         added = add_system(database(), campaign.name, request.form.get("name", ""), file)
     forget_snapshot(campaign)
     notify(added.summary(), added.warnings)
+
+
+@blueprint.post("/data/metrics")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(page)
+def metric() -> None:
+    name, lower = current_campaign().name, "lower_is_better" in request.form
+    with uploaded_file() as file:
+        imported = import_metric(database(), name, file, lower_is_better=lower)
+    notify(imported.summary(), imported.warnings)
+
+
+@blueprint.post("/data/sheets")
+@allow("researcher")
+@answered_by(page)
+def hand_out() -> Response:
+    from mteval.dispatch.offline import hand_out_sheet
+
+    campaign, name = current_campaign(), request.form.get("annotator", "")
+    items, days = whole_number("items", 10_000) or 200, whole_number("days", 365) or 14
+    forget_snapshot(campaign)
+    return download(
+        f"{campaign.name}-{name[:50]}",
+        ".xlsx",
+        lambda path: hand_out_sheet(database(), campaign.name, name, path, items, days),
+    )
+
+
+@blueprint.post("/data/sheets/returned")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(page)
+def take_back() -> None:
+    from mteval.dispatch.offline import take_back_sheet
+
+    campaign = current_campaign()
+    with uploaded_file() as file:
+        returned = take_back_sheet(database(), campaign.name, file, release="release" in request.form)
+    forget_snapshot(campaign)
+    notify(returned.summary(), returned.warnings)
 
 
 def _download(

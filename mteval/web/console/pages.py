@@ -1,5 +1,6 @@
 """What the console's pages share: the campaign in the address, notices, and how a form is answered."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -40,6 +41,14 @@ def set_up(blueprint: Blueprint) -> None:
 def current_campaign() -> Campaign:
     with database().read() as connection:
         return campaign_by_id(connection, g.campaign_id)
+
+
+def whole_number(field: str, most: int) -> int | None:
+    """None where the form's field is empty."""
+    text = request.form.get(field, "").strip()
+    if text and not (re.fullmatch(r"[0-9]{1,9}", text) and 1 <= int(text) <= most):
+        raise InputError(f"The number of {field} must be a whole number from 1 to {most:,}.")
+    return int(text) if text else None
 
 
 def notify(text: str, warnings: Iterable[str] = ()) -> None:

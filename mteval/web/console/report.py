@@ -8,6 +8,7 @@ from markupsafe import Markup
 from mteval.campaigns.adjudication_settings import Method
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.fingerprint import fingerprint
+from mteval.campaigns.items import system_ids
 from mteval.errors import InputError, NotFoundError, suggest
 from mteval.web.access import allow
 from mteval.web.console.builds import build_id, builds
@@ -35,10 +36,15 @@ def page() -> Response:
     shown = builds().latest(order)
     if running and not (shown and shown.files):
         shown, g.status = None, 202
+    asked = {"method": order.method, "old": order.old or None, "new": order.new or None}
+    with database().read() as connection:
+        systems = list(system_ids(connection, campaign))
     return render(
         "report",
         "report.page",
-        at={"method": order.method},
+        at=asked,
+        asked=asked,
+        systems=systems,
         campaign=campaign,
         order=order,
         running=running,
@@ -78,6 +84,8 @@ def stylesheet() -> Response:
 
 
 def _order(campaign: Campaign) -> Order:
+    if "old" in request.args:
+        return Order(campaign.name, old=request.args["old"], new=request.args.get("new", ""))
     asked = request.args.get("method") or campaign.settings.consensus
     for method in _METHODS:
         if method == asked:
