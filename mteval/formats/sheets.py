@@ -8,6 +8,7 @@ import openpyxl
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
+from rich.cells import cell_len
 
 from mteval.errors import Problems
 from mteval.formats.answers import column_answers, find_question, question_columns
@@ -19,7 +20,8 @@ from mteval.protocols.languages import direction
 from mteval.protocols.model import RESERVED_COLUMNS, Answers, Protocol, Question
 
 _NUMBER, _CODE, _QUESTION = "Sentence no.", "Row code", "Question to answer"
-_TEXT_WIDTH, _ANSWER_WIDTH = 44, 11
+_TEXT_WIDTH, _ANSWER_WIDTH, _GUIDELINE_WIDTH = 44, 13, 110
+_FONT = "Calibri"
 _HOW_TO = (
     'Fill in the tab "Judgments", and send this file back. A row counts once all its questions are '
     "answered, so fill in the clean ones too. Leave a row empty to pass over it. You may sort whole rows. "
@@ -52,9 +54,10 @@ def write_sheet(
     try:
         _write_judgments(book, protocol, languages, items)
         guidelines = book.create_sheet("Guidelines")
-        for letter, width in (("A", 24), ("B", 110)):
+        for letter, width in (("A", 24), ("B", _GUIDELINE_WIDTH)):
             guidelines.column_dimensions[letter].width = width
-        for title, text in _guidelines(protocol):
+        for row, (title, text) in enumerate(_guidelines(protocol), 1):
+            guidelines.row_dimensions[row].height = max(_height(title, 24), _height(text, _GUIDELINE_WIDTH))
             guidelines.append([_cell(guidelines, title, bold=True), _cell(guidelines, text)])
         _write_lists(book, protocol)
     finally:
@@ -118,11 +121,14 @@ def _write_judgments(
     for number, question in enumerate(protocol.questions, 1):
         letter = get_column_letter(1 + len(texts) + number)
         sheet.data_validations.append(_drop_down(question, number, f"{letter}2:{letter}{len(items) + 1}"))
+    sheet.row_dimensions[1].height = max(_height(title, width - 3) for title, width in widths)
     sheet.append([_cell(sheet, title, bold=True) for title, _ in widths])
     for row, item in enumerate(items):
+        tallest = max(_height(column[row], _TEXT_WIDTH) for _, column in texts.values())
+        sheet.row_dimensions[row + 2].height = tallest
         shown = [_cell(sheet, column[row], way=way) for way, column in texts.values()]
         code = text_cell(sheet, item.code)
-        code.font = Font(color="767676", size=8)
+        code.font = Font(_FONT, 8, color="767676")
         sheet.append([row + 1, *shown, *[None] * len(protocol.questions), _cell(sheet, ""), code])
 
 
@@ -132,13 +138,19 @@ def _title(protocol: Protocol, question: Question) -> str:
     return question.id if taken or find_question(protocol, question.text) != question else question.text
 
 
+def _height(text: str, width: int) -> float:
+    """Points enough to show all of a wrapped text: not every program fits rows by itself."""
+    lines = sum(cell_len(line) // int(width * 0.85) + 1 for line in text.split("\n"))
+    return min(15 * lines + 4, 409)
+
+
 def _cell(sheet: Any, text: str, *, bold: bool = False, way: str = "ltr") -> Any:
     cell = text_cell(sheet, text)
     cell.alignment = Alignment(wrap_text=True, vertical="top", readingOrder=2 if way == "rtl" else 1)
     # Formatted as text, so that a comment which starts with "=" or "-" is no formula.
     cell.number_format = "@" if not text else "General"
     if bold:
-        cell.font, cell.fill = Font(bold=True), PatternFill("solid", fgColor="E8EEF7")
+        cell.font, cell.fill = Font(_FONT, 11, bold=True), PatternFill("solid", fgColor="E8EEF7")
     return cell
 
 
