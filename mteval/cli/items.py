@@ -53,6 +53,7 @@ def _lines(record: "ItemRecord", protocol: "Protocol") -> list[str]:
         *(f"  {text}" for text in (record.source, record.translation, record.question) if text is not None),
         f"  {plural(len(record.counted), 'judgment')}: {tallies}" if record.counted else "  Not judged yet",
     ]
+    lines += [f"  {record.ruling(each)}" for each in protocol.questions if each.id in record.rulings]
     for each in record.judgments:
         lines += [f"  {each.annotator} found the question unclear"] * each.unclear
         lines += [f"  {each.annotator} commented: {each.comment}"] * bool(each.comment)

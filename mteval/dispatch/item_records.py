@@ -8,10 +8,12 @@ from sqlalchemy import Connection, select
 
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.counting import IN_THE_FIGURES, LATEST, SKIPPED, decode_answers
+from mteval.campaigns.rulings import IN_FORCE
 from mteval.dispatch.item_search import REMARKED, is_low
 from mteval.protocols.model import Answer, Answers, Question
 from mteval.store import tables as t
 from mteval.store.bulk import chunks
+from mteval.store.tables.rulings import ruling
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class ItemRecord:
     #: Each person's latest revision, whether it counts or not.
     judgments: list[Judged]
     skips: list[Skipped]
+    #: Those in force, by question.
+    rulings: Answers
 
     @property
     def counted(self) -> list[Judged]:
@@ -64,6 +68,10 @@ class ItemRecord:
         given = [value for value in question.values for _ in range(votes[value])]
         words = ", ".join(answer_word(question, value) for value in given)
         return words if not votes or question.id == "answer" else f"{question.id} {words}"
+
+    def ruling(self, question: Question) -> str:
+        ruled = f"ruled {answer_word(question, self.rulings[question.id])}"
+        return ruled if question.id == "answer" else f"{question.id} {ruled}"
 
     def mostly_low(self, question: Question) -> bool:
         votes = self.votes(question)
@@ -120,6 +128,7 @@ def _records(connection: Connection, campaign: Campaign, ids: list[int]) -> list
     )
     for item, name, reason in connection.execute(skipped.order_by(t.place.c.id)):
         skips[item].append(Skipped(name, reason))
+    rulings = _rulings(connection, campaign, ids)
     items = (
         select(
             *t.item.c["id", "campaign_id", "kind", "translation", "target", "extra"],
@@ -141,8 +150,20 @@ def _records(connection: Connection, campaign: Campaign, ids: list[int]) -> list
             judgments_needed=row.target + row.extra,
             judgments=judgments[row.id],
             skips=skips[row.id],
+            rulings=rulings.get(row.id, {}),
         )
         for row in connection.execute(items)
         if row.campaign_id == campaign.id and row.kind == "output"
     }
     return [found[each] for each in ids if each in found]
+
+
+def _rulings(connection: Connection, campaign: Campaign, ids: list[int]) -> dict[int, Answers]:
+    questions = {question.id: question for question in campaign.protocol.questions}
+    query = select(*ruling.c["item_id", "question", "answer"]).where(
+        ruling.c.campaign_id == campaign.id, ruling.c.item_id.in_(ids), IN_FORCE
+    )
+    rulings: dict[int, Answers] = defaultdict(dict)
+    for item, question, answer in connection.execute(query):
+        rulings[item][question] = questions[question].answer(answer)
+    return rulings

@@ -68,6 +68,13 @@ class Builds:
         threading.Thread(target=self._run, args=[database, build], daemon=True).start()
         return build
 
+    def forget(self, campaign: str) -> None:
+        """Earlier reports may hold a name that has been erased."""
+        with self._lock:
+            self._builds = {
+                key: each for key, each in self._builds.items() if each.order.campaign != campaign
+            }
+
     def _of(self, order: Order) -> list[Build]:
         return [each for each in list(self._builds.values())[::-1] if each.order == order]
 
