@@ -1,6 +1,5 @@
 """Matching a judgments table's rows with a campaign's items and with the judgments that it has."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Self
@@ -14,8 +13,9 @@ from mteval.campaigns.counting import encode_answers
 from mteval.campaigns.people import annotator_ids
 from mteval.campaigns.settings import clean_name
 from mteval.errors import InputError, Problems, plural, suggest
+from mteval.formats.cells import plain_id
 from mteval.formats.judgments import JudgmentRows
-from mteval.formats.layout import combined, first_rows, repeats
+from mteval.formats.layout import combined, first_rows, look_alikes, repeats
 from mteval.formats.tables import Codes, Mask, Table
 from mteval.store import tables as t
 
@@ -64,13 +64,13 @@ def match_items(connection: Connection, campaign: Campaign, rows: JudgmentRows) 
             "Rows that share an item in the file are separate items in this campaign, so their judgments "
             "count once for each system. To count them once, use merge_identical = true."
         )
+    warnings += look_alikes("annotators", table.values("annotator"), annotator_ids(connection, campaign.id))
     warnings += _other_texts(connection, campaign, table, item_id)
     return _once_each(campaign, matched.where(~empty)), warnings
 
 
 def _known(cell: str, known: Collection[str]) -> str:
-    """A spreadsheet may have turned the id 7 into 7.0."""
-    return cell if cell in known else re.sub(r"^([0-9]+)[.,]0+$", r"\1", cell)
+    return cell if cell in known else plain_id(cell)
 
 
 def _item_ids(connection: Connection, campaign: Campaign, table: Table) -> Codes:

@@ -23,6 +23,11 @@ def parse_truth(cell: str) -> bool | None:
     return _TRUTH.get(unicodedata.normalize("NFKC", cell).casefold().removesuffix("\ufe0f"))
 
 
+def plain_id(cell: str) -> str:
+    """An id without what a spreadsheet or an input method does to it: ``7.0`` and ``７`` are ``7``."""
+    return re.sub(r"^([0-9]+)[.,]0+$", r"\1", unicodedata.normalize("NFKC", cell))
+
+
 def number_text(number: float) -> str:
     return str(int(number)) if number.is_integer() else repr(number)
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from mteval.errors import InputError
 from mteval.formats.grid import CHUNK_ROWS, ROWS_ABOVE_HEADER, Chunk, Grid, IsHeader, NoHeaderError
-from mteval.formats.limits import MAX_LINE_CHARACTERS
+from mteval.formats.limits import MAX_COLUMNS, MAX_LINE_CHARACTERS, MAX_ROW_CHARACTERS, MAX_ROWS
 from mteval.formats.text import LINE_END, InputFile
 
 _SEPARATORS = ",;\t"
@@ -19,8 +19,8 @@ _QUOTED_TSV_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]++|"")*+)"(?![^\t\r\n])')
 
 
 def delimited_grid(file: InputFile, text: str, is_header: IsHeader, *, literal_tabs: bool = False) -> Grid:
-    """``literal_tabs`` is for formats in which a quotation mark is always part of the text."""
-    top, tried = list(islice(lines_of(text[: 2**20]), 2 * ROWS_ABOVE_HEADER)), []
+    """``literal_tabs`` is for formats whose own files never quote, where only a spreadsheet's would."""
+    top, tried = list(islice(lines_of(file, text), 2 * ROWS_ABOVE_HEADER)), []
     for start in range(min(len(top), ROWS_ABOVE_HEADER)):
         candidates = []
         for separator in _SEPARATORS:
@@ -28,29 +28,37 @@ def delimited_grid(file: InputFile, text: str, is_header: IsHeader, *, literal_t
             with suppress(csv.Error):
                 candidates.append((next(reader), separator, start + reader.line_num))
         for header, separator, above in sorted(candidates, key=lambda each: -len(each[0])):
-            if is_header(header):
-                quoted = separator != "\t" or (not literal_tabs and _tabs_are_quoted(text, top[start]))
-                chunks = _chunks(file, islice(lines_of(text), above, None), separator, above, quoted)
+            if is_header(header[: 10 * MAX_COLUMNS]):
+                quoted = separator != "\t" or _tabs_are_quoted(file, text, top[start], literal_tabs)
+                chunks = _chunks(file, islice(lines_of(file, text), above, None), separator, above, quoted)
                 return Grid(header, chunks, protected=not literal_tabs)
-            tried.append(header)
+            tried.append(header[:MAX_COLUMNS])
     raise NoHeaderError(tried)
 
 
-def lines_of(text: str) -> Iterator[str]:
+def lines_of(file: InputFile, text: str) -> Iterator[str]:
     """Lines that end in a line feed, without a second copy of the whole text."""
+    if max(text.count("\n"), text.count("\r")) > MAX_ROWS + 1:
+        raise InputError(f"{file.name} has more lines than the limit of {MAX_ROWS:,}. Split it.")
 
     def blocks() -> Iterator[io.StringIO]:
         start = 0
         while start < len(text):
-            line_end = LINE_END.search(text, start + _BLOCK)
+            line_end = LINE_END.search(text, start + _BLOCK, start + _BLOCK + 2 * MAX_ROW_CHARACTERS)
             end = line_end.end() if line_end else len(text)
+            last = max(
+                text.rfind("\n", start, start + _BLOCK), text.rfind("\r", start, start + _BLOCK), start - 1
+            )
+            if (line_end.start() if line_end else end) - last - 1 > MAX_ROW_CHARACTERS:
+                where = file.where(max(text.count("\n", 0, last + 1), text.count("\r", 0, last + 1)) + 1)
+                raise InputError(f"{where} is longer than the limit of {MAX_ROW_CHARACTERS:,} characters.")
             yield io.StringIO(text[start:end], newline=None)
             start = end
 
     return chain.from_iterable(blocks())
 
 
-def _tabs_are_quoted(text: str, header_line: str) -> bool:
+def _tabs_are_quoted(file: InputFile, text: str, header_line: str, seldom: bool) -> bool:
     """Spreadsheets quote TSV cells as in CSV; scripts write quotation marks as they stand.
 
     The file is a spreadsheet's only if a spreadsheet could have written each of its quotation marks.
@@ -66,8 +74,10 @@ def _tabs_are_quoted(text: str, header_line: str) -> bool:
         return True
     if any("\t" in cell and LINE_END.search(cell) for cell in cells):
         # An opening mark on one row and a closing one on a later row leave every line complete.
-        return any(line.strip() and line.count("\t") != header_line.count("\t") for line in lines_of(text))
-    return all(re.search(r"[\t\r\n,;]|^$", cell) for cell in cells)
+        return any(
+            line.strip() and line.count("\t") != header_line.count("\t") for line in lines_of(file, text)
+        )
+    return not seldom and all(re.search(r"[\t\r\n,;]|^$", cell) for cell in cells)
 
 
 def _chunks(

@@ -8,7 +8,7 @@ from typing import Any
 from mteval.errors import InputError
 from mteval.formats.delimited import lines_of
 from mteval.formats.grid import Grid, IsHeader, NoHeaderError, in_chunks
-from mteval.formats.limits import MAX_COLUMNS, MAX_ROWS
+from mteval.formats.limits import MAX_COLUMNS
 from mteval.formats.options import header_key
 from mteval.formats.text import InputFile, nfc
 
@@ -75,9 +75,7 @@ def json_lines_grid(file: InputFile, text: str, is_header: IsHeader) -> Grid:
 
 
 def _records(file: InputFile, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    if text.count("\n") > MAX_ROWS:
-        raise InputError(f"{file.name} has more rows than the limit of {MAX_ROWS:,}. Split it.")
-    for line, content in enumerate(lines_of(text), 1):
+    for line, content in enumerate(lines_of(file, text), 1):
         if content := content.strip():
             if not isinstance(record := parse_json(file, content, line), dict):
                 raise InputError(f"{file.where(line)}: JSON Lines needs one object, in braces, on each line.")

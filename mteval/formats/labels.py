@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mteval.errors import InputError, Problems, listed, suggest
 from mteval.formats.answers import ambiguous_flaw
-from mteval.formats.cells import number_text, parse_number, parse_truth
+from mteval.formats.cells import number_text, parse_number, parse_truth, plain_id
 from mteval.formats.label_studio import label_studio_grid
 from mteval.formats.layout import (
     ORIGINS,
@@ -20,6 +20,7 @@ from mteval.formats.layout import (
     counted_rows,
     first_rows,
     from_wide,
+    look_alikes,
     repeats,
 )
 from mteval.formats.mturk import from_mturk
@@ -102,7 +103,8 @@ class LabelFile:
 def read_labels(file: InputFile, options: TableOptions = PLAIN) -> LabelFile:
     table, notes = _read(file, options)
     counted = counted_rows(table)
-    table, problems = counted.table, Problems()
+    table, problems = counted.table.with_whole_numbers(["item", "segment"]), Problems()
+    counted = replace(counted, table=table)
     by_system = {"segment", "system"} <= table.titles.keys()
     table.require(problems, KEY_COLUMNS if by_system else ["item", "annotator"])
     is_long = "label" in table.titles and ("question" in table.titles or not by_system)
@@ -112,7 +114,7 @@ def read_labels(file: InputFile, options: TableOptions = PLAIN) -> LabelFile:
 
     item, items = _items(table, by_system)
     columns = list(_long_questions(table, options) if is_long else _column_questions(table, options))
-    notes += counted.notes
+    notes += [*counted.notes, *look_alikes("annotators", table.values("annotator"))]
     questions = [
         _question(counted, item, name, column, rows, options, notes, problems)
         for name, column, rows in columns
@@ -278,7 +280,7 @@ def _same_labels(cells: list[str]) -> list[str]:
         cell if number is None or (cell.isdigit() and cell.isascii()) else number_text(number)
         for cell, number in zip(cells, numbers, strict=True)
     ]
-    keys: list[object] = [header_key(text) for text in texts]
+    keys: list[object] = [header_key(plain_id(text)) for text in texts]
     if all(text in ("", "0", "1") or parse_truth(text) is not None for text in texts):
         keys = [_number(text) for text in texts]
     spelling: dict[object, str] = {1.0: "1", 0.0: "0"} if {"0", "1"} & set(texts) else {}

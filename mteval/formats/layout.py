@@ -1,12 +1,14 @@
 """What judgments tables and label tables share: the wide form, which rows count, and repeated rows."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from mteval.errors import InputError, Problems, plural, suggest
+from mteval.errors import InputError, Problems, listed, plural, suggest
+from mteval.formats.cells import plain_id
+from mteval.formats.options import header_key
 from mteval.formats.tables import Codes, Mask, Table, categorical
 from mteval.protocols.model import RESERVED_COLUMNS
 
@@ -77,6 +79,19 @@ def from_wide(table: Table, answer_column: str) -> Table:
     for key in frame.columns:
         frame[key] = frame[key].cat.remove_unused_categories()
     return Table(table.file, frame, {key: table.titles.get(key, key) for key in frame.columns})
+
+
+def look_alikes(what: str, names: Iterable[str], known: Collection[str] = ()) -> list[str]:
+    """A warning if names differ only in case, spacing or the spelling of a number. They are kept apart."""
+    first = {header_key(plain_id(name)): name for name in known}
+    pairs = [
+        f'"{other}" and "{name}"'
+        for name in sorted(set(names).difference(known))
+        if (other := first.setdefault(header_key(plain_id(name)), name)) != name
+    ]
+    return [
+        f"These count as different {what}: {listed(pairs, 3)}. If they are one, spell them alike."
+    ] * bool(pairs)
 
 
 def combined(columns: Iterable[Codes]) -> Codes:

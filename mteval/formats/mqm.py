@@ -40,7 +40,7 @@ def read_mqm(
     file: InputFile, categories: CategoryMap, references: Sequence[str] = (), systems: Sequence[str] = ()
 ) -> Mqm:
     """Without ``references`` they are known by their names. Without ``systems``, all the rest are taken."""
-    table = read_table(file, _COLUMNS, literal_tabs=True)
+    table = read_table(file, _COLUMNS, literal_tabs=True).with_whole_numbers(_NUMBERS)
     place_of, notes = _places(table), list[str]()
     written = sorted(table.values("system"))
     for name in (*references, *systems):

@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mteval.errors import InputError, Problems, listed, suggest
+from mteval.formats.cells import plain_id
 from mteval.formats.delimited import delimited_grid
 from mteval.formats.grid import Grid, IsHeader, NoHeaderError
 from mteval.formats.json_lines import json_lines_grid
@@ -69,6 +70,16 @@ class Table:
     def lines(self) -> Codes:
         return self.frame.index.to_numpy()
 
+    def with_whole_numbers(self, columns: Iterable[str]) -> Self:
+        """Ids that a spreadsheet wrote as ``7.0`` are ``7``, unless the column has ids such as ``7.1``."""
+        frame = self.frame
+        for column in self.titles.keys() & set(columns):
+            values = self.values(column)
+            joined = "\n".join(values) + "\n"
+            if (".0" in joined or ",0" in joined) and not re.search(r"[.,](?!0+\n)", joined):
+                frame = frame.assign(**{column: categorical(self.codes(column), [*map(plain_id, values)])})
+        return replace(self, frame=frame)
+
     def where(self, keep: Mask) -> Self:
         """Only some of the rows, and only the values that those hold."""
         if keep.all():
@@ -98,7 +109,7 @@ def read_table(
     """Read a table whose header is the first row that names all the ``required`` columns.
 
     A row that names all of one of the ``alternatives`` serves too. ``literal_tabs`` is for TSV formats
-    that never quote, and ``json_list`` reads a file that is one JSON list.
+    that do not quote, and ``json_list`` reads a file that is one JSON list.
     """
     renamed = {header_key(title): header_key(name) for name, title in options.columns.items()}
     layouts = [set(layout) for layout in (required, *alternatives)]

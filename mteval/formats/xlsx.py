@@ -16,7 +16,7 @@ from mteval.errors import InputError, listed, suggest
 from mteval.formats.cells import number_text
 from mteval.formats.grid import ROWS_ABOVE_HEADER, Grid, IsHeader, NoHeaderError, in_chunks
 from mteval.formats.json_lines import json_cell
-from mteval.formats.limits import MAX_UNPACKED_BYTES
+from mteval.formats.limits import MAX_CELLS, MAX_UNPACKED_BYTES
 from mteval.formats.options import header_key
 from mteval.formats.text import LINE_END, InputFile
 
@@ -75,14 +75,15 @@ def _reading(file: InputFile) -> Iterator[None]:
 def _rows(file: InputFile, sheet: Any) -> Iterator[tuple[int, list[str]]]:
     # The size that a sheet declares is often wrong, and openpyxl would stop there.
     sheet.reset_dimensions()
-    rows = enumerate(sheet.iter_rows(), 1)
+    rows, cells = enumerate(sheet.iter_rows(), 1), 0
     while True:
         with _reading(file):
             chunk = [(line, [_text(cell) for cell in row]) for line, row in islice(rows, 200)]
         if not chunk:
             return
-        if chunk[-1][0] > SHEET_ROWS:
-            raise InputError(f"{file.name} has more rows than a sheet's limit of {SHEET_ROWS:,}.")
+        cells += sum(len(row) for _, row in chunk)
+        if chunk[-1][0] > SHEET_ROWS or cells > MAX_CELLS:
+            raise InputError(f"{file.name} is past the limit of {SHEET_ROWS:,} rows or {MAX_CELLS:,} cells.")
         yield from chunk
 
 

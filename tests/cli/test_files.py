@@ -112,6 +112,13 @@ def test_mqm_errors_become_answers_through_an_editable_map(cli, sqlite):
     assert corpus_of(sqlite, "plain").outputs == {"mt": ['Zwei"', '"Zeh']}
 
 
+def test_mqm_file_that_a_spreadsheet_saved_loses_only_the_spreadsheets_quotes(cli, sqlite):
+    with Path("mqm_ende.tsv").open("w", newline="") as file:
+        csv.writer(file, delimiter="\t").writerows(line.split("\t") for line in MQM.splitlines())
+    cli("import-mqm", "saved", "mqm_ende.tsv")
+    assert corpus_of(sqlite, "saved").outputs == {"mt": ['Zwei"', '"Zeh']}
+
+
 def test_wmt23_mqm_file_gives_the_expected_figures(cli, shared_data):
     cli("import-mqm", "wmt23", shared_data / "formats" / "sxs_mqm_generalMT2023_ende.tsv.tar.gz")
     report = json.loads(cli("report", "wmt23", "--json").stdout)

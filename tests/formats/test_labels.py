@@ -89,6 +89,13 @@ def test_ambiguous_labels_are_refused(saved, text, message):
         read_labels(saved(text))
 
 
+def test_item_with_a_decimal_point_is_the_same_item_and_look_alike_names_are_noted(saved):
+    labels = read_labels(saved(LONG + "7,Ann,1\n7.0,ann,0\n007,bo,1"))
+    assert labels.items == ["7", "007"]
+    assert 'different annotators: "Ann" and "ann"' in labels.notes[0]
+    assert read_labels(saved(LONG + "7,a,1\n7.0,a,0\n7.1,a,1")).items == ["7", "7.0", "7.1"]
+
+
 def test_word_where_a_number_is_needed_is_named_with_its_line(saved):
     with pytest.raises(InputError, match='line 3: the label "high"'):
         read_labels(saved(LONG + "a,ann,1\na,bo,high")).questions[0].numbers()

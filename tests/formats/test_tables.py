@@ -100,6 +100,8 @@ REFUSED = {
     "line 3: a quotation mark": 'item,annotator\n1,a\n"2,b\n3,c\n',
     "line 2: a cell is longer": "item,annotator\n1," + "a" * 100_001,
     "line 3: a cell is longer": "item,annotator\n\n1," + "a" * 500_000,
+    "line 2 is longer than the limit of 2,000,000": "item,annotator\n" + "," * 2_000_001 + "\n1,a",
+    "more lines than the limit": "item,annotator" + "\n" * 5_000_002,
     "line 3: this is not utf-8 text.*--encoding": CLEAN.encode("cp949"),
     "line 2: this is not valid JSON": '{"item": 1, "annotator": 2}\n{"item": ',
     "line 1: the JSON is nested too deeply": '{"item": ' + "[" * 200_000,

@@ -10,23 +10,23 @@ from mteval.formats.tables import read_table
 from mteval.formats.text import InputFile
 
 REFERENCE_NAME = re.compile(r"ref(erence)?([ _.-]?([a-z]|[0-9]+))?|reference[ _-].*", re.IGNORECASE)
-_NO_TRANSLATIONS = ("domain", "comment", "comments", "note", "notes")
+_NO_TRANSLATIONS = ("domain", "comment", "comments", "note", "notes", "remark", "remarks")
 
 
 def read_parallel_table(file: InputFile) -> Parallel:
     table, problems = read_table(file, ["source"], alternatives=[["src"]]), Problems()
-    rest = dict(table.titles)
+    table, rest = table.with_whole_numbers(["segment", "id"]), dict(table.titles)
 
     def take(*names: str) -> str:
         present = [name for name in names if rest.pop(name, None)]
         return present[0] if present else ""
 
     source, ids, documents = take("source", "src"), take("segment", "id"), take("document", "doc", "doc_id")
+    table.require(problems, filter(None, [source, ids]))
     if ids:
-        table.require(problems, [ids])
         twice = [key for key, count in Counter(table.cells(ids)).items() if key and count > 1]
         table.reject(problems, ids, twice, 'the id "{}" stands twice. Give each segment its own.'.format)
-        problems.check()
+    problems.check()
     references: dict[str, Texts] = {}
     systems: dict[str, Texts] = {}
     passed = []
