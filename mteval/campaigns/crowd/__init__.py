@@ -1,0 +1,1 @@
+"""What a campaign needs for strangers: joining, known answers, exclusion and erasure."""

@@ -1,0 +1,143 @@
+"""Reading and checking the known answers and training items that a campaign file names."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mteval.campaigns.crowd.marking import has_flaw
+from mteval.campaigns.crowd.planting import planted_questions
+from mteval.campaigns.settings import Settings
+from mteval.errors import InputError, Problems, plural, suggest
+from mteval.formats.answers import column_answers, question_columns
+from mteval.formats.records import Corpus, SegmentRecord
+from mteval.formats.tables import read_table
+from mteval.formats.text import InputFile
+from mteval.protocols.languages import primary_language
+from mteval.protocols.model import Answers, Protocol
+
+BUILTIN = "builtin"
+MAX_KNOWN_ITEMS = 10_000
+#: The source language of the built-in training set for each target language.
+_BUILTIN_SOURCES = {"en": "de", "de": "en"}
+_ENOUGH_FLAWED = 5
+
+
+@dataclass(frozen=True)
+class KnownItem:
+    #: ``file`` for a hidden check, ``practice`` or ``qualification``.
+    kind: str
+    #: The campaign's own where it has this source, so that a check looks like the rest. Else its id is empty.
+    segment: SegmentRecord
+    translation: str
+    answers: Answers
+    reason: str | None
+
+
+def read_known_items(
+    settings: Settings, protocol: Protocol, corpus: Corpus, find: Callable[[str], InputFile]
+) -> tuple[tuple[KnownItem, ...], tuple[str, ...]]:
+    """The items, and warnings about them."""
+    _check_planting(settings, protocol)
+    named = {
+        "practice": settings.training.practice,
+        "qualification": settings.training.qualification,
+        "file": settings.quality.known_answers,
+    }
+    items: list[KnownItem] = []
+    for kind, name in named.items():
+        if name:
+            builtin = name == BUILTIN and kind != "file"
+            items += _read(_builtin(kind, settings, protocol) if builtin else find(name), kind, protocol, corpus)
+    _check_pass_mark(settings, protocol, [item for item in items if item.kind == "qualification"])
+    return tuple(items), tuple(_warnings(settings, protocol, items))
+
+
+def _builtin(kind: str, settings: Settings, protocol: Protocol) -> InputFile:
+    target = primary_language(settings.target_language)
+    if protocol.name != "gae" or target not in _BUILTIN_SOURCES:
+        raise InputError(
+            f'training.{kind} is "{BUILTIN}", but that set is for GAE with English or German as the target. '
+            "Name a file of your own instead."
+        )
+    name = f"gae-{target}-{kind}.csv"
+    return InputFile(Path(__file__).with_name("training") / name, name)
+
+
+def _read(file: InputFile, kind: str, protocol: Protocol, corpus: Corpus) -> list[KnownItem]:
+    table, problems = read_table(file, ["source", "translation"]), Problems()
+    if not 0 < len(table.lines) <= MAX_KNOWN_ITEMS:
+        raise InputError(f"{file.name} needs 1 to {MAX_KNOWN_ITEMS:,} rows below its header.")
+    table.require(problems, ["source"])
+    answers: list[Answers] = [{} for _ in table.lines]
+    for column, question in question_columns(table, protocol, needed=())[0].items():
+        meanings = column_answers(table, column, question, problems)
+        for row, code in zip(answers, table.codes(column), strict=True):
+            if (answer := meanings[code]) is not None:
+                row[question.id] = answer
+    problems.check()
+
+    own = defaultdict(list)
+    for record in corpus.segments:
+        own[record.source.strip()].append(record)
+    is_suite = any(record.question for record in corpus.segments)
+    items: dict[tuple[str, str | None, str], KnownItem] = {}
+    texts = map(table.cells, ("source", "translation", "reference", "question", "reason"))
+    for line, known, source, translation, reference, asked, reason in zip(
+        table.lines, answers, *texts, strict=True
+    ):
+        same = [record for record in own[source] if not asked or record.question == asked]
+        new = SegmentRecord("", source, (reference,) if reference else (), question=asked or None)
+        item = KnownItem(kind, same[0] if same else new, translation, known, reason or None)
+        if not known:
+            problems.add(f"{file.where(line)} answers no question. Fill in one of {', '.join(protocol.ids)}.")
+        elif is_suite and not asked and len({record.question for record in same}) != 1:
+            problems.add(
+                f"{file.where(line)}: the suite has no single question for this source. "
+                'Write it in a column "question".'
+            )
+        elif items.setdefault((source, item.segment.question, translation), item).answers != known:
+            problems.add(f"{file.where(line)} repeats an earlier row with other answers. Remove one of them.")
+    problems.check()
+    return list(items.values())
+
+
+def _check_planting(settings: Settings, protocol: Protocol) -> None:
+    flaws = [question.id for question in protocol.questions if question.type == "flaw"]
+    for damage, name in settings.quality.planted.items():
+        if name not in flaws:
+            raise InputError(f'quality.planted.{damage}: "{name}" is no flaw question. {suggest(name, flaws)}')
+    if settings.quality.planted_rate and not planted_questions(settings.quality, protocol):
+        raise InputError(
+            "quality.planted_rate needs flaw questions to plant flaws for. Name them, as in "
+            'planted = { dropped = "omission", misspelled = "typo" }, or remove planted_rate.'
+        )
+
+
+def _check_pass_mark(settings: Settings, protocol: Protocol, items: list[KnownItem]) -> None:
+    clean = sum(not has_flaw(protocol, item.answers) for item in items)
+    if items and clean / len(items) >= settings.training.pass_mark:
+        raise InputError(
+            f"{settings.training.qualification}: {clean} of {plural(len(items), 'item')} have no flaw, so "
+            "passing every sentence would qualify. Add flawed items, or raise training.pass_mark."
+        )
+
+
+def _warnings(settings: Settings, protocol: Protocol, items: list[KnownItem]) -> Iterator[str]:
+    checks = [item for item in items if item.kind == "file"]
+    name, training = settings.quality.known_answers, settings.training
+    if checks and (flawed := sum(has_flaw(protocol, item.answers) for item in checks)) < _ENOUGH_FLAWED:
+        yield (
+            f"{name} has {plural(flawed, 'flawed item')}. Nobody sees a check twice, and it takes about "
+            f"{_ENOUGH_FLAWED} to catch someone who passes every sentence."
+        )
+    if settings.show_references and (bare := sum(not item.segment.references for item in checks)):
+        yield f'{name}: {plural(bare, "item")} would stand out for lack of a reference. Add a column "reference".'
+    if BUILTIN in (training.practice, training.qualification):
+        source = _BUILTIN_SOURCES[primary_language(settings.target_language)]
+        if source != primary_language(settings.source_language):
+            yield f'The built-in training items have "{source}" sources, which your annotators must be able to read.'
+    if settings.crowd.completion_code and training.qualification and not settings.crowd.screened_out_code:
+        yield "crowd.screened_out_code is missing, so people who fail the qualification will get no code."
+    if settings.crowd.completion_code and not settings.crowd.no_work_code:
+        yield "crowd.no_work_code is missing, so people who find no work left will get no code."

@@ -1,0 +1,30 @@
+"""Forgetting who a person is while keeping their work."""
+
+import secrets
+
+from sqlalchemy import update
+
+from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.people import find_person
+from mteval.campaigns.places import release_leases
+from mteval.campaigns.tokens import revoke_tokens
+from mteval.store import tables as t
+from mteval.store.database import Database
+from mteval.store.tables.crowd import member
+
+
+def erase(database: Database, campaign_name: str, name: str) -> str:
+    """Remove the name and the platform's ids for good, and end the person's links. Returns the new name."""
+    # Random, since anything drawn from the name could be matched against a list of names.
+    erased = f"erased-{secrets.token_hex(5)}"
+    with database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        person = find_person(connection, campaign.id, name)
+        connection.execute(update(t.annotator).where(t.annotator.c.id == person).values(name=erased))
+        nobody = dict.fromkeys(("platform_id", "study_id", "session_id"))
+        connection.execute(update(member).where(member.c.annotator_id == person).values(nobody))
+        revoke_tokens(connection, "annotator", person)
+        revoke_tokens(connection, "adjudicator", person)
+        release_leases(connection, campaign.id, t.annotator.c.id == person)
+    database.scrub()
+    return erased

@@ -1,0 +1,171 @@
+"""A campaign's open link, by which strangers become its annotators."""
+
+import hmac
+import re
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from mteval.campaigns.catalog import Campaign, campaign_from_row, find_campaign
+from mteval.campaigns.crowd.settings import Crowd
+from mteval.campaigns.tokens import Caller, hash_token, issue_token, new_token
+from mteval.errors import ConflictError, InputError, NotFoundError
+from mteval.store import tables as t
+from mteval.store.bulk import insert_with_ids
+from mteval.store.database import Database
+from mteval.store.tables.crowd import member
+from mteval.store.tables.crowd import open_link as link
+
+DEFAULT_PEOPLE = 100
+MAX_CAP = 1_000_000
+_STUDY, _SESSION = "STUDY_ID", "SESSION_ID"
+_ID = re.compile(r"[\w.@:+=|-]{1,128}", re.ASCII)
+
+
+class NoRoomError(ConflictError):
+    """The campaign takes nobody new."""
+
+
+@dataclass(frozen=True)
+class OpenLink:
+    people: int
+    batches: int | None
+    joined: int
+    #: Known only when the link is made. For Prolific it ends in the placeholders that Prolific fills in.
+    path: str | None = None
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """What a platform says of the person whom it sends."""
+
+    platform_id: str | None = None
+    study_id: str | None = None
+    session_id: str | None = None
+
+
+def find_open_link(connection: Connection, campaign: Campaign) -> OpenLink | None:
+    row = connection.execute(select(link).where(link.c.campaign_id == campaign.id)).first()
+    return OpenLink(row.max_people, row.max_batches, _joined(connection, campaign)) if row else None
+
+
+def open_link(
+    database: Database,
+    campaign_name: str,
+    people: int | None = None,
+    batches: int | None = None,
+    replace: bool = False,
+) -> OpenLink:
+    """Make the link, or change the caps of the one there is. A cap on batches binds those who join later."""
+    if not all(cap is None or 0 < cap <= MAX_CAP for cap in (people, batches)):
+        raise InputError(f"The caps on people and on batches are whole numbers from 1 to {MAX_CAP:,}.")
+    with database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        before = find_open_link(connection, campaign)
+        people = people or (before.people if before else DEFAULT_PEOPLE)
+        batches = batches or (before.batches if before else None)
+        token = new_token() if replace or not before else None
+        row = {"max_people": people, "max_batches": batches, **({"hash": hash_token(token)} if token else {})}
+        if before:
+            connection.execute(update(link).where(link.c.campaign_id == campaign.id).values(row))
+        else:
+            connection.execute(insert(link), {**row, "campaign_id": campaign.id})
+        path = f"/join/{token}{_placeholders(campaign.settings.crowd)}" if token else None
+        return OpenLink(people, batches, _joined(connection, campaign), path)
+
+
+def close_link(database: Database, campaign_name: str) -> None:
+    """Nobody new can join. Those who have joined keep their page."""
+    with database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        if not connection.execute(delete(link).where(link.c.campaign_id == campaign.id)).rowcount:
+            raise ConflictError(f'"{campaign.name}" has no open link to turn off.')
+
+
+def campaign_of_link(connection: Connection, token: str) -> Campaign:
+    query = select(t.campaign).join(link).where(link.c.hash == hash_token(token))
+    if (row := connection.execute(query).first()) is None:
+        raise NotFoundError("This link is not open. Check that it is complete, or ask the researcher.")
+    return campaign_from_row(row)
+
+
+def read_visitor(crowd: Crowd, parameters: Mapping[str, str]) -> Visitor:
+    if not crowd.parameter:
+        return Visitor()
+
+    def read(name: str) -> str | None:
+        value = parameters.get(name, "").strip()
+        return value if _ID.fullmatch(value) else None
+
+    if (platform_id := read(crowd.parameter)) is None:
+        raise InputError(
+            f"This link lacks your participant id ({crowd.parameter}), without which you could not be paid. "
+            "Open it from the platform that sent you."
+        )
+    return Visitor(platform_id, read(_STUDY), read(_SESSION)) if crowd.platform else Visitor(platform_id)
+
+
+def is_same_person(connection: Connection, campaign: Campaign, caller: Caller, visitor: Visitor) -> bool:
+    """Whether a link that the visitor's browser holds is their own in this campaign."""
+    theirs = select(member.c.platform_id).where(member.c.annotator_id == caller.annotator_id)
+    return caller.campaign.id == campaign.id and connection.scalar(theirs) == visitor.platform_id
+
+
+def admit(connection: Connection, campaign: Campaign, visitor: Visitor) -> int | None:
+    """The id of the annotator whom the visitor proves to be, or None for a newcomer for whom there is room.
+
+    A participant id is no secret, so it proves nothing. Prolific's session id is known only to the
+    participant and the researcher.
+    """
+    same = (member.c.campaign_id == campaign.id, member.c.platform_id == visitor.platform_id)
+    if visitor.platform_id and (known := connection.execute(select(member).where(*same)).first()):
+        live = select(t.token.c.id).where(
+            t.token.c.annotator_id == known.annotator_id, t.token.c.role == "annotator", t.token.c.revoked_at.is_(None)
+        )
+        proved = known.session_id and hmac.compare_digest(known.session_id, visitor.session_id or "")
+        if not proved or not connection.execute(live).first():
+            raise ConflictError(
+                "Someone has joined with this participant id already. If that was you, go on in the browser "
+                "that you used, or ask the researcher for a personal link. Your work is kept."
+            )
+        return int(known.annotator_id)
+    caps = find_open_link(connection, campaign)
+    if caps is None or caps.joined >= caps.people or campaign.state == "closed":
+        raise NoRoomError("This campaign has all the people that it needs.")
+    return None
+
+
+def join(database: Database, token: str, visitor: Visitor, *, consents: bool = False) -> str:
+    """A personal token for a newcomer, or for someone who returns in another browser."""
+    with database.write() as connection:
+        campaign = find_campaign(connection, campaign_of_link(connection, token).name, lock=True)
+        person = admit(connection, campaign, visitor) or _enrol(connection, campaign, visitor, consents)
+        return issue_token(connection, "annotator", person)
+
+
+def _enrol(connection: Connection, campaign: Campaign, visitor: Visitor, consents: bool) -> int:
+    asked, now = bool(campaign.settings.crowd.consent), time.time()
+    if asked and not consents:
+        raise InputError("You can take part only if you accept the consent text.")
+    # The name goes into exports and reports, so it says nothing of the platform's id.
+    named = {"campaign_id": campaign.id, "name": f"guest-{secrets.token_hex(5)}", "created_at": now}
+    [person] = insert_with_ids(connection, t.annotator, [named])
+    cap = connection.scalar(select(link.c.max_batches).where(link.c.campaign_id == campaign.id))
+    row = {"annotator_id": person, "campaign_id": campaign.id, "joined": True, "max_batches": cap}
+    connection.execute(insert(member), {**row, **asdict(visitor), "consented_at": now if asked else None})
+    return person
+
+
+def _joined(connection: Connection, campaign: Campaign) -> int:
+    count = select(func.count()).where(member.c.campaign_id == campaign.id, member.c.joined)
+    return connection.execute(count).scalar_one()
+
+
+def _placeholders(crowd: Crowd) -> str:
+    if not crowd.platform:
+        return ""
+    names = {crowd.parameter: "PROLIFIC_PID", _STUDY: _STUDY, _SESSION: _SESSION}
+    return "?" + "&".join(f"{name}={{{{%{value}%}}}}" for name, value in names.items())

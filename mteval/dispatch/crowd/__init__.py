@@ -1,0 +1,1 @@
+"""What a crowd adds to handing out work: consent, training, hidden checks, flags and endings."""

@@ -1,0 +1,139 @@
+"""The evidence on each person's care, and the flags that it raises. A flag changes no figure."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from sqlalchemy import Connection, and_, select
+
+from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.counting import LATEST, decode_answers
+from mteval.campaigns.crowd.marking import Marks, mark
+from mteval.campaigns.people import annotator_ids
+from mteval.campaigns.votes import load_votes
+from mteval.errors import plural
+from mteval.stats.screening.checks import odds_of_not_reading
+from mteval.stats.screening.peers import Comparison, Judgments, compare_with_peers
+from mteval.store import tables as t
+from mteval.store.tables.crowd import known_answer
+
+_ODDS_TO_FLAG = 30
+#: Anyone can slip on one or two.
+_FEWEST_FAILED = 3
+
+
+@dataclass
+class Evidence:
+    flags: list[str] = field(default_factory=list)
+    checks_passed: int = 0
+    checks_seen: int = 0
+    #: Their kappa with the others, and the share of repeats that they judged exactly as before.
+    agreement: float | None = None
+    self_agreement: float | None = None
+    repeats: int = 0
+    #: Median seconds on an item. It is shown, and never flags.
+    pace: float | None = None
+
+
+@dataclass(frozen=True)
+class _Checks:
+    each: list[Marks]
+
+    @classmethod
+    def by_person(cls, connection: Connection, campaign: Campaign) -> dict[int, Self]:
+        query = (
+            select(t.judgment.c.annotator_id, known_answer.c.answers, t.judgment.c.answers)
+            .join_from(known_answer, t.judgment, t.judgment.c.item_id == known_answer.c.item_id)
+            .where(known_answer.c.campaign_id == campaign.id, t.judgment.c.purpose == "check", LATEST)
+            .where(known_answer.c.answers != "{}")
+        )
+        marks, cache = defaultdict(list), {}
+        for person, known, given in connection.execute(query):
+            if (known, given) not in cache:
+                cache[known, given] = mark(campaign.protocol, decode_answers(known), decode_answers(given))
+            marks[person].append(cache[known, given])
+        return {person: cls(each) for person, each in marks.items()}
+
+    @property
+    def failed(self) -> int:
+        return sum(not marks.passed for marks in self.each)
+
+    @property
+    def odds(self) -> float:
+        return odds_of_not_reading(**vars(sum(self.each, Marks())))
+
+    def flag(self) -> str | None:
+        if self.failed < _FEWEST_FAILED or self.odds < _ODDS_TO_FLAG:
+            return None
+        total = sum(self.each, Marks())
+        return (
+            f"Failed {self.failed} of {plural(len(self.each), 'hidden check')}: missed {total.missed} of "
+            f"{plural(total.found + total.missed, 'known flaw')}, and faulted {total.false_alarms} of "
+            f"{plural(total.false_alarms + total.clean, 'clean answer')}."
+        )
+
+
+def gather_evidence(connection: Connection, campaign: Campaign) -> dict[int, Evidence]:
+    """By annotator id. The excluded are assessed like the rest, but are nobody's peers."""
+    ids = annotator_ids(connection, campaign.id)
+    evidence = {person: Evidence() for person in ids.values()}
+    checks = _Checks.by_person(connection, campaign)
+    for person, theirs in checks.items():
+        seen = len(theirs.each)
+        evidence[person] = Evidence([*filter(None, [theirs.flag()])], seen - theirs.failed, seen)
+    if campaign.settings.quality.repeat_rate:
+        for person, same in _repeats(connection, campaign).items():
+            evidence[person].self_agreement, evidence[person].repeats = sum(same) / len(same), len(same)
+
+    votes = load_votes(connection, campaign, with_excluded=True)
+    votes = votes.where(~votes.automatic)
+    if not len(votes.item):
+        return evidence
+    people = [ids[name] for name in votes.annotators]
+    trusted = np.array([not evidence[person].flags for person in people])
+    trusted[votes.annotator[votes.excluded]] = False
+    judgments = Judgments(votes.item, votes.annotator, votes.answers, len(people))
+    comparison = compare_with_peers(judgments, campaign.protocol.questions, trusted)
+    ends = np.cumsum(np.bincount(votes.annotator, minlength=len(people)))
+    times = np.split(votes.seconds[np.argsort(votes.annotator, kind="stable")], ends[:-1])
+    for at, (person, seconds) in enumerate(zip(people, times, strict=True)):
+        known, kappa = seconds[~np.isnan(seconds)], comparison.kappa[at]
+        evidence[person].pace = round(float(np.median(known)), 2) if len(known) else None
+        evidence[person].agreement = None if np.isnan(kappa) else round(float(kappa), 4) + 0.0
+        # Finding the hidden flaws shows that they read, whatever the people beside them did.
+        if person not in checks or checks[person].odds > 1 / _ODDS_TO_FLAG:
+            evidence[person].flags += _against_peers(comparison, at)
+    return evidence
+
+
+def _against_peers(comparison: Comparison, at: int) -> list[str]:
+    if comparison.monotonous[at]:
+        return [
+            f"Gave the same whole judgment again and again, even on {comparison.unmoved[at]:,} of the "
+            f"{comparison.contested[at]:,} items that most others judged differently."
+        ]
+    if comparison.at_chance[at]:
+        return [
+            f"Agrees with the others no better than chance: kappa {comparison.kappa[at]:z.2f} on "
+            f"{plural(comparison.shared[at], 'shared item')}, where they reach {comparison.usual_kappa:.2f}."
+        ]
+    return []
+
+
+def _repeats(connection: Connection, campaign: Campaign) -> dict[int, list[bool]]:
+    first = t.judgment.alias("first_time")
+    earlier = and_(
+        *(first.c[name] == t.judgment.c[name] for name in ("item_id", "annotator_id")),
+        first.c.showing == 0,
+        first.c.standing != "replaced",
+    )
+    query = (
+        select(t.judgment.c.annotator_id, first.c.answers == t.judgment.c.answers)
+        .select_from(t.annotator.join(t.judgment).join(first, earlier))
+        .where(t.annotator.c.campaign_id == campaign.id, t.judgment.c.purpose == "repeat", LATEST)
+    )
+    same = defaultdict(list)
+    for person, equal in connection.execute(query):
+        same[person].append(bool(equal))
+    return same

@@ -1,0 +1,81 @@
+"""Practice, with the right answers after each item, and the qualification that follows it."""
+
+from sqlalchemy import and_, select
+
+from mteval.campaigns.counting import decode_answers
+from mteval.campaigns.crowd.drafting import BUILTIN
+from mteval.campaigns.crowd.marking import is_right, mark
+from mteval.dispatch.batches import Entry, batch_random
+from mteval.dispatch.crowd.course import DEALT_WITH, Course
+from mteval.dispatch.showing import ITS_JUDGMENT
+from mteval.dispatch.steps import Feedback, Submission
+from mteval.dispatch.worker import Worker
+from mteval.store import tables as t
+from mteval.store.tables.crowd import known_answer
+
+_ITS_PLACE = t.place.c.item_id == known_answer.c.item_id
+
+
+def training_entries(worker: Worker, course: Course) -> list[Entry]:
+    """Their next batch of training. It is empty once they are through, or screened out."""
+    if entries := _left(worker, "practice", 1):
+        course.stage = "practice"
+        return entries
+    training = worker.campaign.settings.training
+    if training.qualification and not _left(worker, "qualification", course.attempts + 1):
+        course.attempts += 1
+        if _share_passed(worker, course.attempts) >= training.pass_mark:
+            course.stage, course.counted_to = "work", worker.batch
+            return []
+        if course.attempts >= training.attempts:
+            course.ending = "screened_out"
+            return []
+    entries = _left(worker, "qualification", course.attempts + 1)
+    course.stage, course.counted_to = "qualification" if entries else "work", worker.batch
+    return batch_random(worker).sample(entries, len(entries))
+
+
+def _left(worker: Worker, kind: str, attempt: int) -> list[Entry]:
+    done = select(t.place.c.id).where(
+        _ITS_PLACE, t.place.c.annotator_id == worker.id, t.place.c.showing == attempt, DEALT_WITH
+    )
+    query = (
+        select(known_answer.c.item_id)
+        .where(known_answer.c.campaign_id == worker.campaign.id, known_answer.c.kind == kind, ~done.exists())
+        .order_by(known_answer.c.item_id)
+    )
+    return [Entry(item_id, attempt, "training") for item_id in worker.connection.scalars(query)]
+
+
+def _share_passed(worker: Worker, attempt: int) -> float:
+    """A skipped item is not passed."""
+    theirs = and_(_ITS_PLACE, t.place.c.annotator_id == worker.id, t.place.c.showing == attempt)
+    rows = worker.connection.execute(
+        select(known_answer.c.answers, t.judgment.c.answers)
+        .select_from(known_answer.join(t.place, theirs).outerjoin(t.judgment, ITS_JUDGMENT))
+        .where(known_answer.c.kind == "qualification")
+    ).all()
+    protocol = worker.campaign.protocol
+    passed = [mark(protocol, decode_answers(known), decode_answers(given)).passed for known, given in rows if given]
+    return sum(passed) / len(rows)
+
+
+def feedback(worker: Worker, submission: Submission) -> Feedback | None:
+    """The right answers, if the item was one for practice."""
+    row = worker.connection.execute(
+        select(known_answer.c.answers, known_answer.c.reason)
+        .join_from(t.place, known_answer, _ITS_PLACE)
+        .where(t.place.c.annotator_id == worker.id, t.place.c.handle == submission.item)
+        .where(known_answer.c.kind == "practice")
+    ).first()
+    if row is None:
+        return None
+    protocol, known = worker.campaign.protocol, decode_answers(row.answers)
+    given = protocol.check_answers(submission.answers)
+    covered = [question for question in protocol.questions if question.id in known]
+    return Feedback(
+        answers=known,
+        wrong=[each.id for each in covered if not is_right(each, known[each.id], given[each.id])],
+        reason=row.reason,
+        model_written=worker.campaign.settings.training.practice == BUILTIN,
+    )

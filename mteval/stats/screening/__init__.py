@@ -1,0 +1,1 @@
+"""Evidence that a person is not judging with care."""

@@ -1,0 +1,153 @@
+"""How each person's judgments compare with other people's on the same items.
+
+Nobody is compared with themselves. The yardstick is the *anchors*: people who agree with the rest better
+than chance. So a careful person is not blamed for the careless ones beside them.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mteval.protocols.model import Question
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+#: One-sided, 0.5%.
+_Z = 2.58
+_FEWEST_SHARED = 15
+#: The anchors are chosen for agreeing, so their kappa is too high a mark for the rest.
+_DISCOUNT = 0.8
+_SAME_SHARE = 0.9
+_FEWEST_CONTESTED = 8
+
+
+@dataclass(frozen=True)
+class Judgments:
+    """``item`` and ``person`` are (judgments,); ``answers`` is (judgments, questions), NaN for none."""
+
+    item: Ints
+    person: Ints
+    answers: Floats
+    people: int
+
+    def by_person(self, values: Floats | Mask) -> Floats:
+        return np.bincount(self.person, values, self.people).astype(float)
+
+    def of_peers(self, values: Floats | Mask) -> Floats:
+        """For each judgment, the sum over the other judgments of its item."""
+        return np.bincount(self.item, values)[self.item] - values.astype(float)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Each array is (people,)."""
+
+    #: Cohen's kappa with the anchors, quadratic on scales; NaN where undefined. Chance is set for each
+    #: question apart, so knowing which categories are rare earns nothing.
+    kappa: Floats
+    shared: Ints
+    #: The same among the anchors.
+    usual_kappa: float
+    at_chance: Mask
+    #: How many items most of their peers judged otherwise than the person's commonest whole judgment,
+    #: and on how many of those they gave it even so.
+    contested: Ints
+    unmoved: Ints
+    monotonous: Mask
+
+
+@dataclass(frozen=True)
+class _Agreement:
+    """By person: agreement beyond chance, its standard error by chance, and the disagreement by chance."""
+
+    excess: Floats
+    noise: Floats
+    expected: Floats
+    shared: Floats
+
+    @property
+    def beats_chance(self) -> Mask:
+        return self.excess > _Z * self.noise + 1e-9
+
+
+def compare_with_peers(judgments: Judgments, questions: Sequence[Question], trusted: Mask) -> Comparison:
+    """Only ``trusted`` people serve as anybody's peers."""
+    with_all = _agreement(judgments, questions, trusted)
+    anchors = trusted & with_all.beats_chance
+    anchored = anchors.sum() >= 2
+    peers = anchors if anchored else trusted
+    found = with_all if (peers == trusted).all() else _agreement(judgments, questions, peers)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        kappa = np.where(found.expected > 1e-9, found.excess / found.expected, np.nan)
+        usual = float(found.excess[anchors].sum() / found.expected[anchors].sum()) if anchored else np.nan
+        # Were they like the anchors, their count of disagreements would vary about as a Poisson count does.
+        error = np.sqrt((1 - _DISCOUNT * usual) / found.expected)
+        below = kappa + 1.65 * error < _DISCOUNT * usual
+    suspect = ~with_all.beats_chance & ~found.beats_chance
+    contested, unmoved, commonest = _sameness(judgments, peers)
+    same = (commonest >= _SAME_SHARE) & (unmoved >= _SAME_SHARE * contested) & (unmoved >= _FEWEST_CONTESTED)
+    return Comparison(
+        kappa=kappa,
+        shared=found.shared.astype(np.int64),
+        usual_kappa=usual,
+        at_chance=suspect & below & (found.shared >= _FEWEST_SHARED),
+        contested=contested.astype(np.int64),
+        unmoved=unmoved.astype(np.int64),
+        monotonous=suspect & same & (found.shared >= _FEWEST_SHARED),
+    )
+
+
+def _features(answers: Floats, questions: Sequence[Question]) -> Iterator[Floats]:
+    """Columns whose squared differences add up to the disagreement, at most 1 for a question."""
+    for column, question in zip(answers.T, questions, strict=True):
+        if question.bounds:
+            yield (column - question.bounds[0]) / (question.bounds[1] - question.bounds[0])
+        else:
+            for option in np.unique(column[~np.isnan(column)]):
+                yield np.where(np.isnan(column), np.nan, (column == option) * 0.5**0.5)
+
+
+def _agreement(judgments: Judgments, questions: Sequence[Question], peers: Mask) -> _Agreement:
+    person, size = judgments.person, len(judgments.person)
+    excess, shared, expected = np.zeros(size), np.zeros(size, bool), np.zeros(judgments.people)
+    for feature in _features(judgments.answers, questions):
+        answered = ~np.isnan(feature)
+        own, lent = np.nan_to_num(feature), answered & peers[person]
+        others = judgments.of_peers(lent)
+        paired = answered & (others > 0)
+        weight = paired / np.maximum(others, 1)
+        theirs, their_square = (judgments.of_peers(own**power * lent) * weight for power in (1, 2))
+        count = np.maximum(judgments.by_person(paired), 1)
+        own_mean, their_mean = judgments.by_person(own * paired) / count, judgments.by_person(theirs) / count
+        excess += 2 * paired * (own - own_mean[person]) * (theirs - their_mean[person])
+        expected += judgments.by_person(own**2 * paired + their_square) - 2 * count * own_mean * their_mean
+        shared |= paired
+    noise = np.sqrt(judgments.by_person(excess**2))
+    return _Agreement(judgments.by_person(excess), noise, expected, judgments.by_person(shared))
+
+
+def _sameness(judgments: Judgments, peers: Mask) -> tuple[Floats, Floats, Floats]:
+    """By person: contested items, those on which they were unmoved, and their commonest judgment's share."""
+    pattern = np.zeros(len(judgments.person), np.int64)
+    for column in judgments.answers.T:
+        labels, codes = np.unique(column, return_inverse=True)
+        pattern = np.unique(pattern * len(labels) + codes, return_inverse=True)[1]
+    patterns = int(pattern.max(initial=0)) + 1
+    pairs, counts = np.unique(judgments.person * patterns + pattern, return_counts=True)
+    order = np.lexsort((counts, pairs // patterns))
+    people, last = np.unique((pairs // patterns)[order][::-1], return_index=True)
+    commonest = np.zeros(judgments.people, np.int64)
+    commonest[people] = (pairs % patterns)[order][::-1][last]
+
+    habit, lent = commonest[judgments.person], peers[judgments.person]
+    given = np.sort((judgments.item * patterns + pattern)[lent])
+    wanted = judgments.item * patterns + habit
+    as_habit = pattern == habit
+    alike = np.searchsorted(given, wanted, "right") - np.searchsorted(given, wanted) - (as_habit & lent)
+    contested = 2 * alike < judgments.of_peers(lent)
+    share = judgments.by_person(as_habit) / np.maximum(np.bincount(judgments.person, None, judgments.people), 1)
+    return judgments.by_person(contested), judgments.by_person(contested & as_habit), share
