@@ -11,6 +11,7 @@ from sqlalchemy import Connection, func, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.crowd.known import store_known_items
 from mteval.campaigns.draft import Draft
 from mteval.campaigns.items import store_outputs
 from mteval.errors import ConflictError, plural
@@ -73,6 +74,7 @@ def store_campaign(connection: Connection, draft: Draft) -> Created:
     insert_many(connection, t.segment, rows)
     items = store_outputs(connection, campaign, draft.corpus.outputs)
     automatic = draft.suite.store(connection, campaign, items)
+    store_known_items(connection, campaign, draft.known)
     needed = connection.scalar(select(func.sum(t.item.c.free)).where(t.item.c.campaign_id == campaign.id))
     return Created(
         name=draft.name,

@@ -7,6 +7,8 @@ from typing import Self, TypeVar
 
 from pydantic import Field, model_validator
 
+from mteval.campaigns.crowd.drafting import read_known_items
+from mteval.campaigns.crowd.known import KnownItem
 from mteval.campaigns.settings import Settings, clean_name
 from mteval.campaigns.suites.drafting import SuiteExtras, draft_suite
 from mteval.errors import InputError, listed, suggest
@@ -64,6 +66,7 @@ class Draft:
     corpus: Corpus
     warnings: tuple[str, ...] = ()
     suite: SuiteExtras = field(default_factory=SuiteExtras)
+    known: tuple[KnownItem, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,10 @@ def read_campaign_file(file: InputFile, *, confined: bool = False) -> Draft:
     if written.documents:
         corpus = with_documents(corpus, folder.file(written.documents))
     name = clean_name(written.name, "a campaign")
-    return Draft(name, protocol, settings, corpus, (*warnings, *output_warnings(corpus)), suite)
+    known, doubts = read_known_items(settings, protocol, corpus, folder.file)
+    return Draft(
+        name, protocol, settings, corpus, (*warnings, *output_warnings(corpus), *doubts), suite, known
+    )
 
 
 def _by_clean_name(file: InputFile, systems: Mapping[str, T]) -> dict[str, T]:

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from mteval.campaigns.adjudication_settings import Adjudication, Method
+from mteval.campaigns.crowd.settings import Crowd, Quality, Training
 from mteval.errors import InputError
 from mteval.formats.text import nfc
 from mteval.protocols.model import StrictModel
@@ -53,3 +54,6 @@ class Settings(StrictModel):
     audit_rate: float = Field(default=0.1, ge=0, le=1)
     consensus: Method = "majority"
     adjudication: Adjudication = Adjudication()
+    quality: Quality = Quality()
+    training: Training = Training()
+    crowd: Crowd = Crowd()

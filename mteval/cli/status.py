@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 import click
 
 from mteval.cli.options import current_database, database_option, json_option
-from mteval.cli.output import command_line, print_json, print_table, warn
+from mteval.cli.output import command_line, print_json, print_table, printable, warn
 
 if TYPE_CHECKING:
-    from mteval.dispatch.status import Status
+    from mteval.dispatch.status import AnnotatorStatus, Status
 
 _SHOWN_SKIPS = 20
 
@@ -27,7 +27,42 @@ def command(campaign: str, as_json: bool) -> None:
         print_json(asdict(status))
     else:
         _print(status)
+        if any(person.flagged and not person.excluded for person in status.annotators.values()):
+            exclude = command_line("exclude", campaign, "NAME", "--reason", "WHY")
+            click.echo(f"A flag changes no figure. To leave a person's work out: {exclude}")
     warn(status.warnings)
+
+
+def print_people(status: "Status") -> None:
+    """A column that is empty for everyone is left out."""
+    rows = [_columns(name, person) for name, person in status.annotators.items()]
+    header = [title for title in rows[0] if any(row[title] != "" for row in rows)]
+    print_table(header, ([row[title] for title in header] for row in rows))
+    notes = []
+    for name, person in status.annotators.items():
+        notes += [f"{name} is flagged. {flag}" for flag in person.flags]
+        notes += [f"{name} is excluded: {person.excluded_reason}"] * person.excluded
+    if notes:
+        click.echo("\n" + "\n".join(map(printable, notes)))
+
+
+def _columns(name: str, person: "AnnotatorStatus") -> dict[str, object]:
+    return {
+        "Annotator": name + " (simulated)" * person.simulated,
+        "Platform id": person.platform_id or "",
+        "Stage": person.stage or "",
+        "Judgments": person.judgments,
+        "Holding": person.holding,
+        "Skipped": person.skipped,
+        "Surplus": person.surplus,
+        "Pace": "" if person.pace is None else f"{person.pace:.1f} s",
+        "Kappa": "" if person.agreement is None else f"{person.agreement:z.2f}",
+        "Checks": f"{person.checks_passed}/{person.checks_seen}" if person.checks_seen else "",
+        "Repeats": ""
+        if person.self_agreement is None
+        else f"{person.self_agreement:.0%} of {person.repeats}",
+        "Standing": "excluded" if person.excluded else "flagged" * person.flagged,
+    }
 
 
 def _print(status: "Status") -> None:
@@ -40,13 +75,9 @@ def _print(status: "Status") -> None:
     if not status.annotators:
         click.echo(f"Nobody is invited yet. Next: {command_line('invite', status.campaign, 'NAME')}")
         return
-    print_table(
-        ["Annotator", "Judgments", "Holding", "Skipped", "Surplus"],
-        (
-            [name + " (simulated)" * each.simulated, each.judgments, each.holding, each.skipped, each.surplus]
-            for name, each in status.annotators.items()
-        ),
-    )
+    if not status.finished:
+        click.echo(f"{status.forecast.sentence()}\n")
+    print_people(status)
     if status.skipped:
         worst = sorted(status.skipped, key=lambda item: (not item.set_aside, -item.skips))[:_SHOWN_SKIPS]
         click.echo(f"\nSkipped items ({len(worst)} of {len(status.skipped):,}; --json lists all):")

@@ -52,7 +52,7 @@ _TAKE_PLACES = (
 _FORGET_EXPIRED = delete(t.place).where(
     t.place.c.item_id.in_(bindparam("items", expanding=True)),
     t.place.c.annotator_id == bindparam("annotator"),
-    t.place.c.showing == 0,
+    t.place.c.showing == bindparam("of_showing"),
     t.place.c.state == "expired",
 )
 _FIRST_RETURN = (
@@ -119,7 +119,10 @@ def lease(worker: Worker, entries: Sequence[Entry]) -> None:
     """Make ``entries`` the worker's batch, in that order."""
     for items in chunks(entry.item_id for entry in entries if entry.showing == 0):
         worker.connection.execute(_TAKE_PLACES, {"items": items})
-        worker.connection.execute(_FORGET_EXPIRED, {"items": items, "annotator": worker.id})
+    for showing in {entry.showing for entry in entries}:
+        for items in chunks(entry.item_id for entry in entries if entry.showing == showing):
+            theirs = {"items": items, "annotator": worker.id, "of_showing": showing}
+            worker.connection.execute(_FORGET_EXPIRED, theirs)
     worker.batch += 1
     worker.batch_items = len(entries)
     worker.renew_lease()
@@ -137,6 +140,11 @@ def lease(worker: Worker, entries: Sequence[Entry]) -> None:
         for position, entry in enumerate(entries)
     ]
     worker.connection.execute(insert(t.place), places)
+
+
+def has_open_items(worker: Worker) -> bool:
+    ours = {"campaign": worker.campaign.id, "annotator": worker.id, "most": 1}
+    return worker.connection.execute(_OPEN_ITEMS, ours).first() is not None
 
 
 def first_possible_return(worker: Worker) -> float | None:

@@ -7,9 +7,14 @@ from sqlalchemy import Connection, func, select
 
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.counting import HOLDS_A_PLACE, IN_THE_FIGURES, LATEST, SKIPPED
+from mteval.campaigns.crowd.joining import find_open_link
 from mteval.campaigns.places import FILLED
+from mteval.campaigns.suites.automatic import ANNOTATOR as AUTOMATIC
+from mteval.dispatch.crowd.flags import gather_evidence
+from mteval.dispatch.forecast import Forecast, forecast
 from mteval.errors import plural
 from mteval.store import tables as t
+from mteval.store.tables.crowd import member
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,20 @@ class AnnotatorStatus:
     surplus: int
     has_link: bool
     simulated: bool
+    #: The reasons for the flag, in words. See `mteval.dispatch.crowd.flags.Evidence` for the figures.
+    flags: list[str]
+    checks_passed: int
+    checks_seen: int
+    agreement: float | None
+    self_agreement: float | None
+    repeats: int
+    pace: float | None
+    excluded: bool
+    excluded_reason: str | None
+    platform_id: str | None
+    #: practice, qualification, work, completed, screened out or no work. None for an ordinary annotator.
+    stage: str | None
+    consented_at: float | None
 
 
 @dataclass(frozen=True)
@@ -49,6 +68,7 @@ class Status:
     annotators: dict[str, AnnotatorStatus]
     skipped: list[SkippedItem]
     warnings: list[str]
+    forecast: Forecast
 
 
 def campaign_status(connection: Connection, campaign: Campaign) -> Status:
@@ -68,6 +88,8 @@ def campaign_status(connection: Connection, campaign: Campaign) -> Status:
 
     warnings = []
     people = sum(person.has_link or person.judgments > 0 for person in annotators.values())
+    if link := find_open_link(connection, campaign):
+        people += max(link.people - link.joined, 0)
     if not finished and people < (needed := campaign.settings.judgments_per_item):
         warnings.append(
             f"Too few annotators: each item needs {plural(needed, 'judgment')} from different people, but "
@@ -90,6 +112,7 @@ def campaign_status(connection: Connection, campaign: Campaign) -> Status:
         annotators=annotators,
         skipped=skipped,
         warnings=warnings,
+        forecast=forecast(connection, campaign.id, 0 if finished else missing),
     )
 
 
@@ -100,6 +123,9 @@ def _linked_annotators(connection: Connection, campaign: Campaign) -> set[int]:
         .join(t.token)
         .where(t.annotator.c.campaign_id == campaign.id, t.annotator.c.excluded_at.is_(None))
         .where(t.token.c.role == "annotator", t.token.c.revoked_at.is_(None))
+        .outerjoin(member, member.c.annotator_id == t.annotator.c.id)
+        .where(member.c.ending.is_(None))
+        .where(member.c.max_batches.is_(None) | (member.c.batches < member.c.max_batches))
     )
     return set(connection.scalars(query))
 
@@ -121,19 +147,31 @@ def _annotators(connection: Connection, campaign: Campaign, linked: set[int]) ->
         places = select(t.place.c.annotator_id, func.count()).join(t.annotator).where(ours, condition)
         for annotator, number in connection.execute(places.group_by(t.place.c.annotator_id)):
             counts[annotator, name] = number
+    evidence = gather_evidence(connection, campaign)
+    people = (
+        select(*t.annotator.c["id", "name", "excluded_at", "excluded_reason"])
+        .add_columns(*member.c["platform_id", "stage", "ending", "consented_at"])
+        .outerjoin_from(t.annotator, member)
+        .where(ours, t.annotator.c.name != AUTOMATIC)
+        .order_by(t.annotator.c.id)
+    )
     return {
         person.name: AnnotatorStatus(
             judgments=counts[person.id, "counted"],
-            flagged=False,
+            flagged=bool(evidence[person.id].flags),
             holding=counts[person.id, "holding"],
             skipped=counts[person.id, "skipped"],
             surplus=counts[person.id, "surplus"],
             has_link=person.id in linked,
             simulated=counts[person.id, "simulated"] > 0,
+            excluded=person.excluded_at is not None,
+            excluded_reason=person.excluded_reason,
+            platform_id=person.platform_id,
+            stage=person.ending.replace("_", " ") if person.ending else person.stage,
+            consented_at=person.consented_at,
+            **vars(evidence[person.id]),
         )
-        for person in connection.execute(
-            select(*t.annotator.c["id", "name"]).where(ours).order_by(t.annotator.c.id)
-        )
+        for person in connection.execute(people)
     }
 
 

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from mteval.campaigns.crowd.settings import Ending
+from mteval.dispatch.suite_notes import SuiteNotes
 from mteval.protocols.model import MAX_QUESTIONS, Answers
 
 MAX_COMMENT_CHARACTERS = 2_000
@@ -11,6 +13,7 @@ MAX_COMMENT_CHARACTERS = 2_000
 _Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 Identifier = Annotated[_Text, Field(min_length=1, max_length=100)]
 Comment = Annotated[_Text, Field(max_length=MAX_COMMENT_CHARACTERS)]
+Stage = Literal["practice", "qualification", "work"]
 
 
 class Message(BaseModel):
@@ -41,6 +44,7 @@ class ShownItem(Message):
     translation: str
     references: list[str]
     question: str | None
+    suite: SuiteNotes | None = None
 
 
 class Progress(Message):
@@ -54,6 +58,18 @@ class ItemStep(Message):
     status: Literal["item"] = "item"
     item: ShownItem
     progress: Progress
+
+
+class TrainingStep(ItemStep):
+    stage: Stage
+    attempt: int = Field(description="Which attempt at the qualification this is, from 1.")
+
+
+class Consent(Message):
+    """Nothing is handed out until the text is accepted, by POST /consent."""
+
+    status: Literal["consent"] = "consent"
+    text: str
 
 
 class Wait(Message):
@@ -70,15 +86,34 @@ class Done(Message):
     progress: Progress
 
 
+class Finish(Done):
+    """The end for good, with the code to take back to a platform."""
+
+    ending: Ending
+    code: str | None
+    return_url: str | None
+
+
 class BatchDone(Message):
     status: Literal["batch_done"] = "batch_done"
 
 
-Step = ItemStep | Wait | Done
+Step = ItemStep | TrainingStep | Consent | Wait | Done | Finish
 
 
 class Receipt(Message):
     next: Step | BatchDone
+
+
+class Feedback(Message):
+    answers: Answers = Field(description="The right ones.")
+    wrong: list[str] = Field(description="The questions that were answered wrongly.")
+    reason: str | None
+    model_written: bool
+
+
+class PracticeReceipt(Receipt):
+    feedback: Feedback
 
 
 class PastItem(Message):

@@ -1,18 +1,43 @@
-"""The three things that an annotator can do. Each is one transaction, on disk before it returns.
+"""What an annotator can do. Each is one transaction, on disk before it returns.
 
 ``now`` is for simulations and tests, which keep their own clock.
 """
 
 import math
 import time
-from itertools import chain
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 from mteval.campaigns.places import release_leases
 from mteval.campaigns.tokens import Caller
-from mteval.dispatch.batches import batch_random, choose_segments, first_possible_return, lease
+from mteval.dispatch.batches import Entry, first_possible_return, has_open_items, lease
+from mteval.dispatch.crowd.checks import choose_batch
+from mteval.dispatch.crowd.course import (
+    Course,
+    find_course,
+    finish,
+    has_done_enough,
+    is_paid,
+    must_consent,
+    save_course,
+)
+from mteval.dispatch.crowd.stopping import is_flagged
+from mteval.dispatch.crowd.training import feedback, training_entries
 from mteval.dispatch.recording import record_judgment, record_skip
 from mteval.dispatch.showing import current_item
-from mteval.dispatch.steps import BatchDone, Done, Receipt, Skip, Step, Submission, Wait
+from mteval.dispatch.steps import (
+    BatchDone,
+    Consent,
+    ItemStep,
+    PracticeReceipt,
+    Receipt,
+    Skip,
+    Step,
+    Submission,
+    TrainingStep,
+    Wait,
+)
 from mteval.dispatch.worker import Worker, working
 from mteval.store import tables as t
 from mteval.store.database import Database
@@ -24,7 +49,14 @@ LONGEST_WAIT_SECONDS = 10
 def next_step(database: Database, caller: Caller, *, now: float | None = None) -> Step:
     """The item that the caller is on, from a new batch if the last is finished."""
     with working(database, caller, now or time.time()) as worker:
-        return _stopped(worker) or current_item(worker) or _start_batch(worker)
+        if step := _stopped(worker) or _held(worker):
+            return step
+        if not (caller.campaign.settings.quality.stop_flagged and worker.judged):
+            return _start_batch(worker)
+    # This reads the whole campaign, so it runs between two transactions and not under the lock.
+    flagged = is_flagged(database, caller, worker.judged)
+    with working(database, caller, now or time.time()) as worker:
+        return _stopped(worker) or _held(worker) or _start_batch(worker, flagged=flagged)
 
 
 def submit(
@@ -37,38 +69,89 @@ def submit(
 ) -> Receipt:
     with working(database, caller, now or time.time()) as worker:
         record_judgment(worker, submission, origin)
-        return _receipt(worker)
+        if caller.campaign.settings.training.practice and (lesson := feedback(worker, submission)):
+            return PracticeReceipt(next=_after(worker), feedback=lesson)
+        return Receipt(next=_after(worker))
 
 
 def skip(database: Database, caller: Caller, request: Skip, *, now: float | None = None) -> Receipt:
     """Give the place to someone else. The caller is not handed that item again."""
     with working(database, caller, now or time.time()) as worker:
         record_skip(worker, request)
-        return _receipt(worker)
+        return Receipt(next=_after(worker))
 
 
-def _receipt(worker: Worker) -> Receipt:
+def consent(database: Database, caller: Caller, *, now: float | None = None) -> None:
+    """Record that the caller accepts the campaign's consent text. The first time stands."""
+    with working(database, caller, now or time.time()) as worker:
+        course = find_course(worker.connection, worker.id)
+        if must_consent(worker.campaign, course):
+            save_course(worker, replace(course, consented_at=worker.now))
+
+
+def _after(worker: Worker) -> Step | BatchDone:
     """A new batch starts only when asked for, so that someone who stops here holds nothing."""
-    return Receipt(next=_stopped(worker) or current_item(worker) or BatchDone())
+    return _stopped(worker) or _held(worker) or BatchDone()
 
 
 def _stopped(worker: Worker) -> Step | None:
     if worker.excluded or worker.campaign_state == "closed":
-        return Done(progress=worker.progress())
+        with _course_of(worker) as course:
+            return finish(worker, course)
     if worker.campaign_state == "paused":
         return Wait(retry_after=LONGEST_WAIT_SECONDS, paused=True, progress=worker.progress())
     return None
 
 
-def _start_batch(worker: Worker) -> Step:
-    # Leases end here, when somebody wants the work, so no timer has to run.
-    release_leases(worker.connection, worker.campaign.id, t.annotator.c.lease_ends <= worker.now)
-    segments = choose_segments(worker, worker.campaign.settings.batch_size, batch_random(worker))
-    if segments:
-        lease(worker, list(chain.from_iterable(segments)))
-    if step := current_item(worker):
-        return step
-    if (returns := first_possible_return(worker)) is None:
-        return Done(progress=worker.progress())
+def _held(worker: Worker) -> ItemStep | None:
+    step = current_item(worker)
+    if step and worker.campaign.settings.training.wanted:
+        course = find_course(worker.connection, worker.id)
+        if course.stage in ("practice", "qualification"):
+            return TrainingStep(**dict(step), stage=course.stage, attempt=course.attempts + 1)
+    return step
+
+
+@contextmanager
+def _course_of(worker: Worker) -> Iterator[Course]:
+    course = find_course(worker.connection, worker.id)
+    before = replace(course)
+    yield course
+    if course != before:
+        save_course(worker, course)
+
+
+def _start_batch(worker: Worker, *, flagged: bool = False) -> Step:
+    with _course_of(worker) as course:
+        if must_consent(worker.campaign, course):
+            return Consent(text=worker.campaign.settings.crowd.consent)
+        if course.ending or has_done_enough(worker, course) or flagged:
+            return finish(worker, course)
+        # Leases end here, when somebody wants the work, so no timer has to run.
+        release_leases(worker.connection, worker.campaign.id, t.annotator.c.lease_ends <= worker.now)
+        if not (entries := _next_entries(worker, course)):
+            return _without_work(worker, course)
+        lease(worker, entries)
+    step = _held(worker)
+    assert step is not None
+    return step
+
+
+def _next_entries(worker: Worker, course: Course) -> list[Entry]:
+    if worker.campaign.settings.training.wanted and course.stage != "work":
+        # Nobody starts to train for work that is not there.
+        if course.stage is None and not has_open_items(worker):
+            return []
+        if (entries := training_entries(worker, course)) or course.ending:
+            return entries
+    if course.joined:
+        course.stage = "work"
+    return choose_batch(worker)
+
+
+def _without_work(worker: Worker, course: Course) -> Step:
+    # Someone paid by the task is not kept waiting for work that may never come back.
+    if course.ending or is_paid(worker, course) or (returns := first_possible_return(worker)) is None:
+        return finish(worker, course)
     seconds = min(max(math.ceil(returns - worker.now), 1), LONGEST_WAIT_SECONDS)
     return Wait(retry_after=seconds, progress=worker.progress())

@@ -1,12 +1,14 @@
 """The annotator API."""
 
+from typing import Literal
+
 from flask import Response
 from flask_openapi import APIBlueprint
 from pydantic import BaseModel, RootModel
 
 from mteval.dispatch import work
 from mteval.dispatch.showing import past_items
-from mteval.dispatch.steps import PastItems, Receipt, Skip, Step, Submission
+from mteval.dispatch.steps import PastItems, PracticeReceipt, Receipt, Skip, Step, Submission
 from mteval.web.access import allow, caller
 from mteval.web.context import database
 
@@ -15,6 +17,14 @@ blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", abp_security=[{"
 
 class Next(RootModel[Step]):
     pass
+
+
+class Judged(RootModel[Receipt | PracticeReceipt]):
+    pass
+
+
+class Consented(BaseModel):
+    status: Literal["ok"] = "ok"
 
 
 def as_json(message: BaseModel) -> Response:
@@ -28,11 +38,19 @@ def next_step() -> Response:
     return as_json(work.next_step(database(), caller()))
 
 
-@blueprint.post("/judgments", responses={200: Receipt})
+@blueprint.post("/judgments", responses={200: Judged})
 @allow("annotator")
 def submit(body: Submission) -> Response:
     """Store a judgment. The same answers again change nothing; other answers are a correction."""
     return as_json(work.submit(database(), caller(), body))
+
+
+@blueprint.post("/consent", responses={200: Consented})
+@allow("annotator")
+def consent() -> Response:
+    """Accept the campaign's consent text."""
+    work.consent(database(), caller())
+    return as_json(Consented())
 
 
 @blueprint.post("/skips", responses={200: Receipt})

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
+from mteval.campaigns.crowd.known import KnownItem
 from mteval.campaigns.crowd.marking import has_flaw
 from mteval.campaigns.crowd.planting import planted_questions
+from mteval.campaigns.crowd.settings import BUILTIN
 from mteval.campaigns.settings import Settings
 from mteval.errors import InputError, Problems, plural, suggest
 from mteval.formats.answers import column_answers, question_columns
@@ -16,22 +17,10 @@ from mteval.formats.text import InputFile
 from mteval.protocols.languages import primary_language
 from mteval.protocols.model import Answers, Protocol
 
-BUILTIN = "builtin"
 MAX_KNOWN_ITEMS = 10_000
 #: The source language of the built-in training set for each target language.
 _BUILTIN_SOURCES = {"en": "de", "de": "en"}
 _ENOUGH_FLAWED = 5
-
-
-@dataclass(frozen=True)
-class KnownItem:
-    #: ``file`` for a hidden check, ``practice`` or ``qualification``.
-    kind: str
-    #: The campaign's own where it has this source, so that a check looks like the rest. Else its id is empty.
-    segment: SegmentRecord
-    translation: str
-    answers: Answers
-    reason: str | None
 
 
 def read_known_items(
@@ -48,7 +37,9 @@ def read_known_items(
     for kind, name in named.items():
         if name:
             builtin = name == BUILTIN and kind != "file"
-            items += _read(_builtin(kind, settings, protocol) if builtin else find(name), kind, protocol, corpus)
+            items += _read(
+                _builtin(kind, settings, protocol) if builtin else find(name), kind, protocol, corpus
+            )
     _check_pass_mark(settings, protocol, [item for item in items if item.kind == "qualification"])
     return tuple(items), tuple(_warnings(settings, protocol, items))
 
@@ -106,7 +97,9 @@ def _check_planting(settings: Settings, protocol: Protocol) -> None:
     flaws = [question.id for question in protocol.questions if question.type == "flaw"]
     for damage, name in settings.quality.planted.items():
         if name not in flaws:
-            raise InputError(f'quality.planted.{damage}: "{name}" is no flaw question. {suggest(name, flaws)}')
+            raise InputError(
+                f'quality.planted.{damage}: "{name}" is no flaw question. {suggest(name, flaws)}'
+            )
     if settings.quality.planted_rate and not planted_questions(settings.quality, protocol):
         raise InputError(
             "quality.planted_rate needs flaw questions to plant flaws for. Name them, as in "
@@ -132,11 +125,11 @@ def _warnings(settings: Settings, protocol: Protocol, items: list[KnownItem]) ->
             f"{_ENOUGH_FLAWED} to catch someone who passes every sentence."
         )
     if settings.show_references and (bare := sum(not item.segment.references for item in checks)):
-        yield f'{name}: {plural(bare, "item")} would stand out for lack of a reference. Add a column "reference".'
+        yield f"{name}: {plural(bare, 'item')} would stand out without a reference. Add that column."
     if BUILTIN in (training.practice, training.qualification):
         source = _BUILTIN_SOURCES[primary_language(settings.target_language)]
         if source != primary_language(settings.source_language):
-            yield f'The built-in training items have "{source}" sources, which your annotators must be able to read.'
+            yield f'The built-in training items have "{source}" sources. Can your annotators read those?'
     if settings.crowd.completion_code and training.qualification and not settings.crowd.screened_out_code:
         yield "crowd.screened_out_code is missing, so people who fail the qualification will get no code."
     if settings.crowd.completion_code and not settings.crowd.no_work_code:

@@ -1,6 +1,8 @@
 """Forgetting who a person is while keeping their work."""
 
 import secrets
+import sqlite3
+from contextlib import closing
 
 from sqlalchemy import update
 
@@ -8,6 +10,7 @@ from mteval.campaigns.catalog import find_campaign
 from mteval.campaigns.people import find_person
 from mteval.campaigns.places import release_leases
 from mteval.campaigns.tokens import revoke_tokens
+from mteval.errors import ConflictError
 from mteval.store import tables as t
 from mteval.store.database import Database
 from mteval.store.tables.crowd import member
@@ -26,5 +29,21 @@ def erase(database: Database, campaign_name: str, name: str) -> str:
         revoke_tokens(connection, "annotator", person)
         revoke_tokens(connection, "adjudicator", person)
         release_leases(connection, campaign.id, t.annotator.c.id == person)
-    database.scrub()
+    if database.is_sqlite:
+        _scrub(database, erased)
     return erased
+
+
+def _scrub(database: Database, erased: str) -> None:
+    """SQLite leaves old values in its free pages and its log, where a copy of the file would show them."""
+    with closing(sqlite3.connect(str(database.url.database), timeout=60, isolation_level=None)) as connection:
+        try:
+            connection.execute("VACUUM")
+            busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        except sqlite3.OperationalError:
+            busy = True
+    if busy:
+        raise ConflictError(
+            f'The person is now "{erased}", but traces of the name may be left in the database file, which '
+            f'is busy or has no room to be rewritten. Erase "{erased}" again later.'
+        )

@@ -29,7 +29,9 @@ def exclude(database: Database, campaign_name: str, name: str, reason: str) -> i
         if not _set_reason(connection, person, reason):
             raise ConflictError(f"{name} is excluded already.")
         # Surplus judgments go too, or they would take the very places that open.
-        theirs = update(t.judgment).where(t.judgment.c.annotator_id == person, t.judgment.c.showing == 0, LATEST)
+        theirs = update(t.judgment).where(
+            t.judgment.c.annotator_id == person, t.judgment.c.showing == 0, LATEST
+        )
         items = connection.scalars(theirs.values(standing="excluded").returning(t.judgment.c.item_id)).all()
         release_leases(connection, campaign.id, t.annotator.c.id == person)
         _recount(connection, campaign, list(items))
@@ -47,11 +49,15 @@ def reinstate(database: Database, campaign_name: str, name: str) -> int:
         if not _set_reason(connection, person, None):
             raise ConflictError(f"{name} is not excluded, so there is nothing to undo.")
         excluded = (t.judgment.c.annotator_id == person, t.judgment.c.standing == "excluded")
-        connection.execute(update(t.judgment).where(*excluded, t.judgment.c.showing > 0).values(standing="counted"))
+        connection.execute(
+            update(t.judgment).where(*excluded, t.judgment.c.showing > 0).values(standing="counted")
+        )
         own = t.judgment.alias()
         has_room = (t.item.c.target + t.item.c.extra > FILLED) | own.c.origin.in_(["import", "automatic"])
         query = select(own.c.id, own.c.item_id, has_room.label("counts")).join_from(own, t.item)
-        rows = connection.execute(query.where(own.c.annotator_id == person, own.c.standing == "excluded")).all()
+        rows = connection.execute(
+            query.where(own.c.annotator_id == person, own.c.standing == "excluded")
+        ).all()
         connection.execute(update(t.judgment).where(*excluded).values(standing="surplus"))
         counted = [row.id for row in rows if row.counts]
         for ids in chunks(counted):
@@ -63,7 +69,9 @@ def reinstate(database: Database, campaign_name: str, name: str) -> int:
 def _set_reason(connection: Connection, person: int, reason: str | None) -> bool:
     """Returns whether that changed their state."""
     since = t.annotator.c.excluded_at
-    change = update(t.annotator).where(t.annotator.c.id == person, since.is_(None) if reason else since.is_not(None))
+    change = update(t.annotator).where(
+        t.annotator.c.id == person, since.is_(None) if reason else since.is_not(None)
+    )
     values = {"excluded_at": time.time() if reason else None, "excluded_reason": reason}
     return connection.execute(change.values(values)).rowcount > 0
 

@@ -123,7 +123,9 @@ def admit(connection: Connection, campaign: Campaign, visitor: Visitor) -> int |
     same = (member.c.campaign_id == campaign.id, member.c.platform_id == visitor.platform_id)
     if visitor.platform_id and (known := connection.execute(select(member).where(*same)).first()):
         live = select(t.token.c.id).where(
-            t.token.c.annotator_id == known.annotator_id, t.token.c.role == "annotator", t.token.c.revoked_at.is_(None)
+            t.token.c.annotator_id == known.annotator_id,
+            t.token.c.role == "annotator",
+            t.token.c.revoked_at.is_(None),
         )
         proved = known.session_id and hmac.compare_digest(known.session_id, visitor.session_id or "")
         if not proved or not connection.execute(live).first():

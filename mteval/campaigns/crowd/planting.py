@@ -16,7 +16,16 @@ _GAE_QUESTIONS: dict[Damage, str] = {
     "misspelled": "spelling",
 }
 #: Scripts that put no space between words, and how many letters stand in for a word in each.
-_UNSPACED = {"CJK": 2, "HIRAGANA": 3, "KATAKANA": 6, "THAI": 4, "LAO": 4, "KHMER": 3, "MYANMAR": 3, "TIBETAN": 3}
+_UNSPACED = {
+    "CJK": 2,
+    "HIRAGANA": 3,
+    "KATAKANA": 6,
+    "THAI": 4,
+    "LAO": 4,
+    "KHMER": 3,
+    "MYANMAR": 3,
+    "TIBETAN": 3,
+}
 _FEWEST_WORDS = 4
 
 

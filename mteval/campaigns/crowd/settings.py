@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from mteval.protocols.model import StrictModel
 
+BUILTIN = "builtin"
 MAX_CHECK_SHARE = 0.8
 Ending = Literal["completed", "screened_out", "no_work"]
 Damage = Literal["dropped", "added", "swapped", "misspelled"]
@@ -28,7 +29,9 @@ class Quality(StrictModel):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if round(self.check_rate + self.repeat_rate + self.planted_rate, 9) > MAX_CHECK_SHARE:
-            raise ValueError(f"check_rate, repeat_rate and planted_rate may add up to {MAX_CHECK_SHARE} at most")
+            raise ValueError(
+                f"check_rate, repeat_rate and planted_rate may add up to {MAX_CHECK_SHARE} at most"
+            )
         return self
 
 

@@ -70,7 +70,11 @@ def choose_batch(worker: Worker) -> list[Entry]:
         return list(chain.from_iterable(runs))
 
     item_ids = (entry.item_id for run in runs for entry in run)
-    texts = [row for ids in chunks(item_ids) for row in worker.connection.execute(_TEXTS.where(t.item.c.id.in_(ids)))]
+    texts = [
+        row
+        for ids in chunks(item_ids)
+        for row in worker.connection.execute(_TEXTS.where(t.item.c.id.in_(ids)))
+    ]
     texts.sort(key=lambda row: row.id)
     handed = _handed(worker)
     # What is due is counted over all their batches, so that small ones get their share too. The random
@@ -156,7 +160,13 @@ def _planted(worker: Worker, texts: list[_Row], due: int, chance: random.Random)
         if text is not None and text not in worker.connection.scalars(siblings).all():
             key = item_key(worker.campaign, row.source, text, row.question)
             item_id = add_known_item(
-                worker.connection, worker.campaign, "planted", row.segment_id, text, key, {questions[damage]: 0}
+                worker.connection,
+                worker.campaign,
+                "planted",
+                row.segment_id,
+                text,
+                key,
+                {questions[damage]: 0},
             )
             checks.append(_Check(row.segment_id, Entry(item_id, 1, "check")))
     return checks

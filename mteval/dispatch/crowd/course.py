@@ -38,7 +38,9 @@ def find_course(connection: Connection, annotator_id: int) -> Course:
 
 
 def save_course(worker: Worker, course: Course) -> None:
-    if not worker.connection.execute(update(member).where(_THEIRS), {"annotator": worker.id, **vars(course)}).rowcount:
+    if not worker.connection.execute(
+        update(member).where(_THEIRS), {"annotator": worker.id, **vars(course)}
+    ).rowcount:
         ours = {"annotator_id": worker.id, "campaign_id": worker.campaign.id}
         worker.connection.execute(insert(member), {**ours, **vars(course)})
 
@@ -64,11 +66,13 @@ def is_paid(worker: Worker, course: Course) -> bool:
 
 
 def finish(worker: Worker, course: Course) -> Done:
-    """Whoever has judged anything real has completed. Whether the work was good is for the researcher to say."""
+    """Whoever has judged anything real has completed. The researcher says whether the work was good."""
     if not course.ending and not is_paid(worker, course):
         return Done(progress=worker.progress())
     if not course.ending:
-        real = select(t.judgment.c.id).where(t.judgment.c.annotator_id == worker.id, t.judgment.c.showing == 0)
+        real = select(t.judgment.c.id).where(
+            t.judgment.c.annotator_id == worker.id, t.judgment.c.showing == 0
+        )
         course.ending = "completed" if worker.connection.execute(real.limit(1)).first() else "no_work"
     crowd, paid = worker.campaign.settings.crowd, is_paid(worker, course)
     return Finish(

@@ -86,7 +86,11 @@ def pay_table(
         )
         rows.append(
             [
-                *(shown.get(person.name, person.name), *(getattr(person, name) for name in ids), person.ending),
+                *(
+                    shown.get(person.name, person.name),
+                    *(getattr(person, name) for name in ids),
+                    person.ending,
+                ),
                 *(len(done.batches), done.judgments, done.real, round(float(hours * 60), 2)),
                 *(found.checks_passed, found.checks_seen, int(bool(found.flags))),
                 *(int(person.excluded_at is not None), float(amount)),

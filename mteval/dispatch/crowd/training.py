@@ -3,8 +3,8 @@
 from sqlalchemy import and_, select
 
 from mteval.campaigns.counting import decode_answers
-from mteval.campaigns.crowd.drafting import BUILTIN
 from mteval.campaigns.crowd.marking import is_right, mark
+from mteval.campaigns.crowd.settings import BUILTIN
 from mteval.dispatch.batches import Entry, batch_random
 from mteval.dispatch.crowd.course import DEALT_WITH, Course
 from mteval.dispatch.showing import ITS_JUDGMENT
@@ -56,7 +56,9 @@ def _share_passed(worker: Worker, attempt: int) -> float:
         .where(known_answer.c.kind == "qualification")
     ).all()
     protocol = worker.campaign.protocol
-    passed = [mark(protocol, decode_answers(known), decode_answers(given)).passed for known, given in rows if given]
+    passed = [
+        mark(protocol, decode_answers(known), decode_answers(given)).passed for known, given in rows if given
+    ]
     return sum(passed) / len(rows)
 
 

@@ -39,7 +39,8 @@ class Judgments:
 
     def of_peers(self, values: Floats | Mask) -> Floats:
         """For each judgment, the sum over the other judgments of its item."""
-        return np.bincount(self.item, values)[self.item] - values.astype(float)
+        totals: Floats = np.bincount(self.item, values).astype(float)
+        return totals[self.item] - values.astype(float)
 
 
 @dataclass(frozen=True)
@@ -149,5 +150,7 @@ def _sameness(judgments: Judgments, peers: Mask) -> tuple[Floats, Floats, Floats
     as_habit = pattern == habit
     alike = np.searchsorted(given, wanted, "right") - np.searchsorted(given, wanted) - (as_habit & lent)
     contested = 2 * alike < judgments.of_peers(lent)
-    share = judgments.by_person(as_habit) / np.maximum(np.bincount(judgments.person, None, judgments.people), 1)
+    share = judgments.by_person(as_habit) / np.maximum(
+        np.bincount(judgments.person, None, judgments.people), 1
+    )
     return judgments.by_person(contested), judgments.by_person(contested & as_habit), share

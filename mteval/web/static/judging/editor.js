@@ -5,6 +5,7 @@ import * as questions from "./questions.js";
 import { count, showScreen } from "./screens.js";
 import * as stopwatch from "./stopwatch.js";
 import { forget, keep, recall } from "./storage.js";
+import { showSuiteNotes } from "./suite.js";
 
 const element = (id) => document.getElementById(id);
 const BLANK = { answers: {}, comment: "", unclear: false };
@@ -45,6 +46,7 @@ export function edit(shown, saved = null) {
   item = shown;
   correcting = saved !== null;
   showTexts(item);
+  showSuiteNotes(item.suite, fitTexts);
   element("correcting").hidden = element("forward").hidden = !correcting;
   element("skip").hidden = correcting;
   element("submit").hidden = questions.instant && !correcting;

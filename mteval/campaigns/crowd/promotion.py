@@ -1,0 +1,61 @@
+"""Turning rulings into hidden checks."""
+
+from collections import defaultdict
+from typing import Any
+
+from sqlalchemy import Connection, Row, select, update
+
+from mteval.campaigns.catalog import Campaign, find_campaign
+from mteval.campaigns.counting import IN_THE_FIGURES
+from mteval.campaigns.crowd.known import add_known_item, answer_columns
+from mteval.campaigns.rulings import IN_FORCE
+from mteval.errors import ConflictError
+from mteval.protocols.model import Answers
+from mteval.store import tables as t
+from mteval.store.database import Database
+from mteval.store.tables.crowd import known_answer
+from mteval.store.tables.rulings import ruling
+
+
+def promote_rulings(database: Database, campaign_name: str) -> int:
+    """Make a hidden check of each item with a ruling, and return how many there are.
+
+    A check covers the questions ruled on. Calling this again follows rulings changed or withdrawn since.
+    """
+    with database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        items, answers = _rulings(connection, campaign)
+        checks = select(t.item.c.key, t.item.c.id, known_answer.c.kind).join(known_answer)
+        checks = checks.where(known_answer.c.campaign_id == campaign.id)
+        stored = connection.execute(checks.where(known_answer.c.kind.in_(["file", "ruling"]))).all()
+        promoted = [row for row in stored if row.kind == "ruling"]
+        if not items and not promoted:
+            raise ConflictError("The campaign has no rulings yet. Invite someone with --role adjudicator.")
+        for row in promoted:
+            changed = update(known_answer).where(known_answer.c.item_id == row.id)
+            connection.execute(changed.values(answer_columns(campaign, answers[row.key])))
+        taken = {row.key for row in stored}
+        new = [item for key, item in items.items() if key not in taken]
+        for item in new:
+            add_known_item(
+                connection, campaign, "ruling", item.segment_id, item.translation, item.key, answers[item.key]
+            )
+        return len(new) + sum(row.key in items for row in promoted)
+
+
+def _rulings(
+    connection: Connection, campaign: Campaign
+) -> tuple[dict[str, Row[*tuple[Any, ...]]], dict[str, Answers]]:
+    """The items that have rulings in force, and those rulings, by item key."""
+    query = (
+        select(*t.item.c["key", "segment_id", "translation"], *ruling.c["question", "answer"])
+        .join_from(ruling, t.item)
+        .where(ruling.c.campaign_id == campaign.id, IN_FORCE, IN_THE_FIGURES)
+        .order_by(ruling.c.id)
+    )
+    questions = {question.id: question for question in campaign.protocol.questions}
+    rows = connection.execute(query).all()
+    answers: dict[str, Answers] = defaultdict(dict)
+    for row in rows:
+        answers[row.key][row.question] = questions[row.question].answer(row.answer)
+    return {row.key: row for row in rows}, answers

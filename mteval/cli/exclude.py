@@ -1,0 +1,29 @@
+import click
+
+from mteval.cli.options import current_database, database_option
+from mteval.cli.output import command_line, printable
+from mteval.errors import plural
+
+
+@click.command("exclude")
+@click.argument("campaign")
+@click.argument("name")
+@click.option("--reason", metavar="TEXT", help="Why. It is kept, and shown in the status.")
+@click.option("--undo", is_flag=True, help="Count the person's work again.")
+@database_option
+def command(campaign: str, name: str, reason: str | None, undo: bool) -> None:
+    """Leave a person's work out of the figures.
+
+    Their places reopen, and nothing is deleted.
+    """
+    from mteval.campaigns.crowd.exclusion import exclude, reinstate
+
+    if undo == (reason is not None):
+        raise click.UsageError("Give either --reason TEXT or --undo.")
+    if reason is None:
+        counted = reinstate(current_database(), campaign, name)
+        click.echo(printable(f"{name} is no longer excluded. Counted again: {plural(counted, 'judgment')}."))
+        return
+    left_out = exclude(current_database(), campaign, name, reason)
+    click.echo(printable(f"Excluded {name}, with {plural(left_out, 'judgment')}."))
+    click.echo(printable(f"To undo: {command_line('exclude', campaign, name, '--undo')}"), err=True)
