@@ -9,6 +9,7 @@ from mteval.store.tables.base import Record, one_of, table_of
 class KnownAnswer(Record, table=True):
     """The right answers to an item of kind ``check`` or ``training``. They may cover only some questions."""
 
+    __tablename__ = "known_answer"
     __table_args__ = (one_of("kind", ("file", "ruling", "planted", "practice", "qualification")),)
 
     item_id: int = Field(foreign_key="item.id", primary_key=True)
@@ -52,6 +53,7 @@ class Member(Record, table=True):
 
 
 class OpenLink(Record, table=True):
+    __tablename__ = "open_link"
     __table_args__ = (UniqueConstraint("hash"),)
 
     campaign_id: int = Field(foreign_key="campaign.id", primary_key=True)

@@ -9,6 +9,16 @@ down_revision = "0004"
 
 def upgrade() -> None:
     op.create_table(
+        "open_link",
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("hash", sa.String(), nullable=False),
+        sa.Column("max_people", sa.Integer(), nullable=False),
+        sa.Column("max_batches", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["campaign_id"], ["campaign.id"], name=op.f("fk_open_link_campaign_id")),
+        sa.PrimaryKeyConstraint("campaign_id", name=op.f("pk_open_link")),
+        sa.UniqueConstraint("hash", name=op.f("uq_open_link_hash")),
+    )
+    op.create_table(
         "member",
         sa.Column("annotator_id", sa.Integer(), nullable=False),
         sa.Column("campaign_id", sa.Integer(), nullable=False),
@@ -32,3 +42,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("annotator_id", name=op.f("pk_member")),
         sa.UniqueConstraint("campaign_id", "platform_id", name=op.f("uq_member_campaign_id_platform_id")),
     )
+    op.create_table(
+        "known_answer",
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("answers", sa.String(), nullable=False),
+        sa.Column("flawed", sa.Boolean(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=True),
+        sa.CheckConstraint(
+            "kind IN ('file', 'ruling', 'planted', 'practice', 'qualification')",
+            name=op.f("ck_known_answer_kind"),
+        ),
+        sa.ForeignKeyConstraint(["campaign_id"], ["campaign.id"], name=op.f("fk_known_answer_campaign_id")),
+        sa.ForeignKeyConstraint(["item_id"], ["item.id"], name=op.f("fk_known_answer_item_id")),
+        sa.PrimaryKeyConstraint("item_id", name=op.f("pk_known_answer")),
+    )
+    op.create_index(op.f("ix_known_answer_campaign_id"), "known_answer", ["campaign_id"], unique=False)
