@@ -1,6 +1,6 @@
 """How often alpha's 95% interval holds the true alpha, on simulated annotators.
 
-python analysis/interval_coverage.py [--studies 400] [--items 30 100] [--alphas 0.1 0.45 0.8] [--only TEXT]
+python analysis/interval_coverage.py [--studies 400] [--items 30 100] [--alphas 0.1 0.8] [--only TEXT]
 
 A study in which every label is the same has no alpha. Such studies are counted apart.
 """
@@ -99,7 +99,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=400)
     parser.add_argument("--items", type=int, nargs="+", default=[30, 100])
-    parser.add_argument("--alphas", type=float, nargs="+", default=[0.1, 0.45, 0.8])
+    parser.add_argument("--alphas", type=float, nargs="+", default=[0, 0.1, 0.45, 0.8, 0.9])
     parser.add_argument("--only", default="", help="The scenarios whose name holds this text.")
     options = parser.parse_args()
     print("| Simulated answers | Items |", *(f"Alpha {alpha:g} |" for alpha in options.alphas), "No alpha |")

@@ -18,6 +18,7 @@ from mteval.stats.agreement.labels import Floats, Labels, Level
 
 #: That of a campaign which names none, so that its export gives the same intervals.
 SEED = 1
+_BINARY = ([], [0], [1], [0, 1])
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _answered(file: LabelFile, question: QuestionLabels, level: Level | None) ->
         segment = file.item_segment[item].astype(np.int64)
         return Labels.answered(segment, item, question.annotator.astype(np.int64), values[question.code])
 
-    if question.numeric and question.numbers().tolist() in ([], [0], [1], [0, 1]):
+    if len(question.values) <= 2 and question.numeric and question.numbers().tolist() in _BINARY:
         spelt = dict(zip(question.numbers().tolist(), question.values, strict=True))
         names = [spelt.get(0, "0"), spelt.get(1, "1")]
         return Answered(question.name, level or "nominal", labels(question.numbers()), names, binary=True)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import ndtri, stdtrit
 
-from mteval.stats.agreement.labels import Floats, Tally, fingerprints, renumbered
+from mteval.stats.agreement.labels import Floats, Tally, distinct, fingerprints
 from mteval.stats.agreement.sums import Statistic
 from mteval.stats.estimate import Estimate
 
@@ -36,7 +36,7 @@ class Population:
 
 
 def population(tally: Tally) -> Population:
-    segment = renumbered(tally.item_segment)
+    segment = distinct(tally.item_segment)[1]
     segments = int(segment.max()) + 1
     prints = fingerprints(segment, tally.item_pattern, segments)
     _, first, mass = np.unique(prints, return_index=True, return_counts=True)

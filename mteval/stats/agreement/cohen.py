@@ -11,7 +11,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from mteval.stats.agreement.labels import Floats, Ints, Labels, Level
+from mteval.stats.agreement.labels import Floats, Ints, Labels, Level, Tally
+
+_CELLS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -38,37 +40,42 @@ class Kappas:
 
 
 def pair_kappas(labels: Labels, level: Level, people: Ints) -> Kappas:
-    """(people, people), for the annotators in ``people``, which is sorted."""
-    tally, count = labels.tally, len(people)
-    keep = np.isin(labels.annotator, people)
-    item, code, who = tally.item[keep], tally.code[keep], np.searchsorted(people, labels.annotator[keep])
-
-    def by_item(entries: Floats) -> "csr_array[np.float64]":
-        return csr_array((entries, (item, who)), shape=(len(tally.item_pattern), count))
-
-    ones = np.ones(len(item))
-    judged = by_item(ones)
-    shared = _cross(judged, judged)
+    """(people, people), for the annotators in ``people``."""
+    position = np.full(max(labels.annotator.max(initial=0), people.max()) + 1, -1)
+    position[people] = np.arange(len(people))
     if level != "nominal":
-        x = _on_unit_range(tally.values)[code]
-        answers = by_item(x)
-        first, second = _cross(answers, judged), _cross(by_item(x**2), judged)
-        squares = second + second.T
-        chance = squares - 2 * first * first.T / np.maximum(shared, 1)
-        return Kappas(shared, squares - 2 * _cross(answers, answers), chance)
+        return _weighted_pairs(labels.tally, position[labels.annotator], len(people))
+    labels = labels.where(position[labels.annotator] >= 0)
+    return _nominal_pairs(labels.tally, position[labels.annotator], len(people))
 
-    values = len(tally.values)
-    cells, cell = np.unique(item * values + code, return_inverse=True)
-    gave = csr_array((ones, (cell, who)), shape=(len(cells), count))
-    # margins[a * values + v, b]: how often a gave v on the items that b judged too.
-    marks = csr_array((ones, (who * values + code, item)), shape=(count * values, judged.shape[0]))
-    margins = csr_array(marks @ judged)
-    entries = margins.tocoo()
-    a, v = np.divmod(entries.row, values)
-    mirrored = csr_array((entries.data, (entries.col * values + v, a)), shape=margins.shape)
-    both = csr_array(margins.multiply(mirrored)).tocoo()
-    matches = np.bincount(both.row // values * count + both.col, both.data, count**2).reshape(count, count)
+
+def _nominal_pairs(tally: Tally, who: Ints, count: int) -> Kappas:
+    values, ones, items = len(tally.values), np.ones(len(who)), len(tally.item_pattern)
+    judged = csr_array((ones, (tally.item, who)), shape=(items, count))
+    gave = csr_array((ones, (tally.label_cell, who)), shape=(len(who), count))
+    marks = csr_array((ones, (tally.code * count + who, tally.item)), shape=(values * count, items))
+    shared, matches = np.zeros((2, count, count))
+    step = max(1, _CELLS_AT_ONCE // count**2) * count
+    for start in range(0, values * count, step):
+        # margins[v, a, b]: how often a gave v on the items that b judged too.
+        margins = csr_array(marks[start : start + step] @ judged).toarray().reshape(-1, count, count)
+        shared += margins.sum(axis=0)
+        matches += np.einsum("vab,vba->ab", margins, margins)
     return Kappas(shared, shared - _cross(gave, gave), shared - matches / np.maximum(shared, 1))
+
+
+def _weighted_pairs(tally: Tally, who: Ints, count: int) -> Kappas:
+    """``who`` is -1 for the labels of others, which still set the range of the values."""
+    keep = who >= 0
+    x = _on_unit_range(tally.values)[tally.code[keep]]
+    judged, answers, squared = (
+        csr_array((x**power, (tally.item[keep], who[keep])), shape=(len(tally.item_pattern), count))
+        for power in range(3)
+    )
+    shared, first, second = _cross(judged, judged), _cross(answers, judged), _cross(squared, judged)
+    squares = second + second.T
+    chance = squares - 2 * first * first.T / np.maximum(shared, 1)
+    return Kappas(shared, squares - 2 * _cross(answers, answers), chance)
 
 
 def kappas_against_others(labels: Labels, level: Level, annotators: int) -> Kappas:
@@ -92,9 +99,9 @@ def kappas_against_others(labels: Labels, level: Level, annotators: int) -> Kapp
     own = csr_array((paired, (who, tally.code)), shape=shape)
     met = csr_array((weight, (who, tally.label_pattern)), shape=(annotators, len(tally.sizes)))
     theirs = csr_array(met @ tally.patterns) - csr_array((weight, (who, tally.code)), shape=shape)
-    _, cell, alike = np.unique(tally.item * shape[1] + tally.code, return_inverse=True, return_counts=True)
+    alike = np.bincount(tally.label_cell)[tally.label_cell]
     matches = np.asarray(csr_array(own.multiply(theirs)).sum(axis=1))
-    return Kappas(items, items - total((alike[cell] - 1) * weight), items - matches / np.maximum(items, 1))
+    return Kappas(items, items - total((alike - 1) * weight), items - matches / np.maximum(items, 1))
 
 
 def weight_of_others(labels: Labels) -> Floats:

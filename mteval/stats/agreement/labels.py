@@ -62,7 +62,7 @@ class Tally:
     def of(cls, labels: Labels) -> Self:
         values = np.unique(labels.value)
         code = np.searchsorted(values, labels.value)
-        item = renumbered(labels.item)
+        item = distinct(labels.item)[1]
         items = int(item.max(initial=-1)) + 1
         _, first, item_pattern = np.unique(
             fingerprints(item, code, items), return_index=True, return_inverse=True
@@ -81,6 +81,11 @@ class Tally:
     def label_pattern(self) -> Ints:
         """(labels,): the pattern of each one's item."""
         return self.item_pattern[self.item]
+
+    @cached_property
+    def label_cell(self) -> Ints:
+        """(labels,): a number that the labels with the same item and value share."""
+        return distinct(self.item * len(self.values) + self.code)[1]
 
     @cached_property
     def frequencies(self) -> Floats:
@@ -102,9 +107,13 @@ class Tally:
         return int(np.count_nonzero(np.bincount(self.item_segment[self.paired])))
 
 
-def renumbered(numbers: Ints) -> Ints:
-    """The same order without gaps."""
-    return (np.cumsum(np.bincount(numbers) > 0) - 1)[numbers]
+def distinct(numbers: Ints) -> tuple[Ints, Ints]:
+    """The different numbers in rising order, and each one's position among them."""
+    if numbers.max(initial=0) > 4 * len(numbers):
+        return np.unique(numbers, return_inverse=True)
+    # Numbers that lie close together are counted faster than they are sorted.
+    seen = np.bincount(numbers) > 0
+    return np.flatnonzero(seen), (np.cumsum(seen) - 1)[numbers]
 
 
 def fingerprints(group: Ints, member: Ints, groups: int) -> NDArray[np.uint64]:
