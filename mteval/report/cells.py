@@ -16,6 +16,10 @@ def plain(text: str) -> str:
     return _UNSAFE.sub(" ", text)
 
 
+def sentences_of(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?=[A-Z])", text) if text else []
+
+
 def format_number(value: float, digits: int) -> str:
     return f"{value:z,.{digits}f}"
 

@@ -6,6 +6,7 @@ from importlib.metadata import version
 import numpy as np
 
 from mteval.errors import plural
+from mteval.report.cells import sentences_of
 from mteval.report.document import Section
 from mteval.report.overview import Counts
 from mteval.report.study import Study
@@ -19,7 +20,8 @@ def versions() -> dict[str, str]:
 
 
 def methods_paragraph(study: Study, counts: Counts, sections: Iterable[Section]) -> str:
-    methods = dict.fromkeys(each.method for section in sections for each in section.walk() if each.method)
+    told = (each.method for section in sections for each in section.walk())
+    methods = dict.fromkeys(sentence for method in told for sentence in sentences_of(method))
     software = ", ".join(f"{name} {number}" for name, number in versions().items())
     closing = f"Software: {software}. The seed was {study.settings.seed}."
     return " ".join([*_design(study, counts), *methods, closing])

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
-from mteval.report.cells import column_groups, format_cell, numeric_columns, plain
+from mteval.report.cells import column_groups, format_cell, numeric_columns, plain, sentences_of
 from mteval.report.document import Section, Table
 
 DEFAULT_WIDTH = 110
@@ -58,7 +58,7 @@ def _print_section(console: Console, section: Section, details: bool, underline:
                 console.print()
     for subsection in section.subsections:
         _print_section(console, subsection, details, "-", told)
-    if section.method not in told:
+    if not all(sentence in told for sentence in sentences_of(section.method)):
         console.print(_plain(f"Method: {section.method}", "dim"))
         console.print()
 

@@ -49,7 +49,7 @@ def test_several_campaigns_are_listed_and_bleu_is_not_compared(cli, sqlite):
     make_campaign(sqlite, "talks", target_language="fr")
     found = json.loads(cli("report", "talks", "news", "--json").stdout)
     assert [campaign["name"] for campaign in found["campaigns"]] == ["talks", "news"]
-    assert "not comparable between test sets" in cli("report", "talks", "news").stdout
+    assert "not comparable between test sets" in found["warnings"][0]
 
 
 def test_simulated_annotators_are_named_on_every_section_and_table(sqlite, tmp_path):

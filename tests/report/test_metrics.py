@@ -1,8 +1,16 @@
+import json
+import unicodedata
+
 import pytest
 import sacrebleu
+from scipy import stats
+from sqlalchemy import update
 
 from mteval.formats.records import Corpus, SegmentRecord
-from tests.support.campaigns import CLEAN, make_campaign
+from mteval.report.assemble import report_campaigns
+from mteval.stats.metrics import TextMetric
+from mteval.store import tables as t
+from tests.support.campaigns import CLEAN, flawed, make_campaign, write_campaign
 from tests.support.reports import import_rows, report_of
 
 REFERENCES = ["the ferry leaves at six today", "my aunt keeps three brown hens", "rain fell all night long"]
@@ -38,3 +46,57 @@ def test_without_references_the_metrics_are_null_with_the_reason(sqlite):
     found = report_of(sqlite).to_json()
     assert found["systems"]["alpha"]["bleu"] is None
     assert found["correlation"]["bleu"]["pearson"]["reason"] == "The campaign has no references."
+
+
+def test_statistics_are_counted_once_and_follow_the_texts(database, monkeypatch):
+    make_campaign(database, corpus=corpus_with([(text,) for text in REFERENCES]))
+    first = report_of(database).to_json()
+    with monkeypatch.context() as patch:
+        patch.delattr(TextMetric, "statistics")
+        assert report_of(database).to_json() == first
+    with database.write() as connection:
+        connection.execute(update(t.metrics.metric_statistics).values(packed=b"damaged"))
+    assert report_of(database).to_json() == first
+    with database.write() as connection:
+        connection.execute(update(t.output).values(text="nothing"))
+    assert report_of(database).to_json()["systems"]["alpha"]["bleu"] == 0
+
+
+def test_ter_with_several_references_equals_sacrebleus(sqlite):
+    others = ["the boat goes at six tonight", "my aunt has hens", "it rained all night"]
+    make_campaign(sqlite, corpus=corpus_with(zip(REFERENCES, others, strict=True)))
+    found = report_campaigns(sqlite, ["news"], ter=True)[0].to_json()
+    peer = sacrebleu.corpus_ter(OUTPUT, [REFERENCES, others])
+    assert found["systems"]["alpha"]["metrics"]["ter"]["test_set"]["value"] == pytest.approx(peer.score)
+    assert found["metrics"]["ter"]["signature"].startswith("nrefs:2|")
+
+
+def test_korean_in_nfd_scores_as_in_nfc(cli, tmp_path):
+    text = "나는 아침마다 따뜻한 빵을 먹습니다."
+    corpus = Corpus([SegmentRecord("1", "source", (text,))], {"alpha": [unicodedata.normalize("NFD", text)]})
+    cli("create", write_campaign(tmp_path, corpus=corpus, target_language="ko-KR"))
+    found = json.loads(cli("report", "news", "--json").stdout)
+    assert (found["systems"]["alpha"]["bleu"], found["systems"]["alpha"]["chrf"]) == pytest.approx((100, 100))
+    assert "tok:ko-mecab" in found["metrics"]["bleu"]["signature"]
+
+
+def test_where_bleu_and_people_part_is_shown_with_the_texts(sqlite, tmp_path):
+    corpus = corpus_with([(text,) for text in REFERENCES])
+    corpus.outputs["copy"] = REFERENCES
+    make_campaign(sqlite, corpus=corpus)
+    answers = {"alpha": CLEAN, "copy": flawed("tense")}
+    import_rows(sqlite, tmp_path, [(n, name, "ann", answers[name]) for n in (1, 2, 3) for name in answers])
+    found = report_of(sqlite).to_json()
+    bleus = [
+        sacrebleu.sentence_bleu(text, [reference]).score
+        for text, reference in zip(OUTPUT, REFERENCES, strict=True)
+    ]
+    lowest, highest = found["metrics"]["bleu"]["underrated"][0], found["metrics"]["bleu"]["overrated"][0]
+    assert (lowest["translation"], lowest["metric_score"]) == (OUTPUT[2], pytest.approx(min(bleus)))
+    assert (highest["systems"], highest["flaws"]) == (["copy"], ["tense"])
+    against = found["correlation"]["bleu"]
+    assert (against["discordant_pairs"], against["pairwise_accuracy"]) == ([["alpha", "copy"]], 0)
+    x, y, level = [*bleus, 100, 100, 100], [1, 1, 1, 0, 0, 0], against["segment_level"]
+    assert level["pearson"]["value"] == pytest.approx(stats.pearsonr(x, y).statistic)
+    assert level["categories"]["tense"]["kendall"] == pytest.approx(stats.kendalltau(x, y).statistic)
+    assert level["categories"]["article"]["pearson"]["value"] is None

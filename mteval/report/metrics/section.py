@@ -80,7 +80,8 @@ def _concord(metrics: Sequence[MetricFigures]) -> list[str]:
             finding += f" (Kendall's tau {kendall.value:.2f}, {format_p(kendall.p_value)})."
         if metric.discords:
             clear = sum((each.pair.p_value or 1) < SIGNIFICANCE for each in metric.discords)
-            finding += f" Where it differs, people's preference is significant for {plural(clear, 'pair')}."
+            against = plural(clear, "significant preference") if clear else "no significant preference"
+            finding += f" It goes against {against} of theirs."
         findings.append(finding)
     return findings or ["Comparing a metric with people needs at least two judged systems."]
 

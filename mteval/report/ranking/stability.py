@@ -142,7 +142,7 @@ def _findings(ranking: Ranking, stability: Stability) -> list[str]:
         f"{p.a} and {p.b}" for each in stability.without for p in each.reversed if p.winner
     )
     return [
-        f"Dropping one annotator changes the order for {len(changing):,} of the {people}: "
+        f"The order changes without {listed(changing)} ({len(changing):,} of {people}).",
         f"{listed(changing)}.",
         f"First place changes without {listed(leading)}." if leading else "First place never changes.",
         f"Significant differences that are reversed: {listed(undone)}."

@@ -1,0 +1,90 @@
+"""The Python API. It takes the same path as the commands, and so gives the same figures."""
+
+import tempfile
+from pathlib import Path
+from typing import Literal, get_args
+
+import pandas as pd
+
+from mteval.campaigns.adjudication_settings import Method
+from mteval.campaigns.create import create_campaign
+from mteval.campaigns.importing import import_judgments
+from mteval.errors import InputError, suggest
+from mteval.formats.labels import read_labels
+from mteval.report.agreement.table import measure_table
+from mteval.report.api.drafting import draft_of, frame_file
+from mteval.report.api.results import Results, agreement_frame
+from mteval.report.assemble import report_campaigns
+from mteval.stats.agreement.labels import Level
+from mteval.store.database import open_database
+
+__all__ = ["Results", "analyze", "load_results", "measure_agreement"]
+
+
+def load_results(
+    campaign: str,
+    db: str | Path | None = None,
+    *,
+    consensus: Literal["majority", "dawid-skene"] | None = None,
+    ter: bool = False,
+) -> Results:
+    """What ``mteval report CAMPAIGN`` finds.
+
+    ``db`` is a path or a SQLAlchemy URL; by default ``MTEVAL_DB``, else ./mteval.db.
+    ``consensus`` overrides the campaign's method.
+    """
+    _check_choice("consensus", consensus, get_args(Method))
+    with open_database(db) as database:
+        return Results(report_campaigns(database, [campaign], consensus, ter=ter)[0])
+
+
+def analyze(
+    judgments: pd.DataFrame,
+    protocol: str | Path = "gae",
+    *,
+    source_language: str = "und",
+    target_language: str = "und",
+    consensus: Literal["majority", "dawid-skene"] = "majority",
+    ter: bool = False,
+    seed: int = 1,
+) -> Results:
+    """The same results from a judgments table, with no campaign.
+
+    Its columns are ``segment``, ``system``, ``annotator`` and one for each question of ``protocol``, a
+    built-in name or a protocol file. Rows with the same ``item`` share one translation. With the columns
+    ``translation`` and ``reference``, and a ``target_language``, there is BLEU too, on the table's segments.
+    """
+    _check_choice("consensus", consensus, get_args(Method))
+    _check_seed(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        file = frame_file(judgments, Path(folder))
+        draft = draft_of(file, str(protocol), source_language, target_language, seed)
+        with open_database(Path(folder) / "mteval.db", create=True) as database:
+            create_campaign(database, draft)
+            import_judgments(database, draft.name, file)
+            return Results(report_campaigns(database, [draft.name], consensus, ter=ter)[0])
+
+
+def measure_agreement(
+    labels: pd.DataFrame, level: Literal["nominal", "ordinal", "interval"] | None = None, *, seed: int = 1
+) -> pd.DataFrame:
+    """What ``mteval agreement`` finds, as `Results.agreement` has it.
+
+    ``labels`` has the columns ``item``, ``annotator``, ``label`` and optionally ``question``, or is a
+    judgments table.
+    """
+    _check_choice("level", level, get_args(Level))
+    _check_seed(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        file = read_labels(frame_file(labels, Path(folder)))
+    return agreement_frame(measure_table(file, level, seed=seed).agreement)
+
+
+def _check_choice(name: str, value: str | None, choices: tuple[str, ...]) -> None:
+    if value is not None and value not in choices:
+        raise InputError(f'"{value}" is not a known {name}. {suggest(str(value), choices)}')
+
+
+def _check_seed(seed: int) -> None:
+    if seed < 0:
+        raise InputError("The seed must be a whole number from 0 up.")

@@ -1,0 +1,97 @@
+"""The campaign that a judgments table implies."""
+
+from pathlib import Path
+
+import pandas as pd
+from pydantic import ValidationError
+
+from mteval.campaigns.draft import Draft, Folder, find_protocol
+from mteval.campaigns.settings import Settings, clean_name
+from mteval.errors import InputError, Problems
+from mteval.formats.records import Corpus, SegmentRecord
+from mteval.formats.tables import Table, read_table
+from mteval.formats.text import InputFile
+from mteval.protocols.model import KEY_COLUMNS
+
+
+def frame_file(frame: pd.DataFrame, folder: Path) -> InputFile:
+    """A DataFrame goes through the readers of files, so that it meets the same checks."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError("Pass a pandas DataFrame. For a file, read it with pandas.read_csv first.")
+    path = folder / "table.csv"
+    named_index = any(name is not None and name not in frame.columns for name in frame.index.names)
+    frame.convert_dtypes().to_csv(path, index=named_index)
+    return InputFile(path, "The DataFrame")
+
+
+def draft_of(file: InputFile, protocol: str, source_language: str, target_language: str, seed: int) -> Draft:
+    table, problems = read_table(file, KEY_COLUMNS), Problems()
+    table.require(problems, KEY_COLUMNS)
+    problems.check()
+    if table.frame.empty:
+        raise InputError("The DataFrame has no judgments.")
+    corpus = _corpus(table)
+    if any(segment.references for segment in corpus.segments) and target_language == "und":
+        raise InputError(
+            'BLEU needs its tokenizer: pass target_language, such as "de", or drop the references.'
+        )
+    shared = (
+        "item" in table.titles
+        and table.frame.groupby("item")["system"].nunique().drop("", errors="ignore").gt(1).any()
+    )
+    try:
+        settings = Settings(
+            source_language=source_language,
+            target_language=target_language,
+            seed=int(seed),
+            merge_identical=bool(shared),
+        )
+    except ValidationError:
+        raise InputError('A language must be a tag, such as "de", "ko" or "zh-CN".') from None
+    return Draft(
+        "judgments", find_protocol(protocol, Folder(Path())).for_target(target_language), settings, corpus
+    )
+
+
+def _corpus(table: Table) -> Corpus:
+    ids = list(dict.fromkeys(table.cells("segment")))
+    if all(key.isdecimal() for key in ids):
+        ids.sort(key=lambda key: (len(key), key))
+    sources, references = _texts(table, "source", ["segment"]), _texts(table, "reference", ["segment"])
+    translations, items = (_texts(table, column, ["segment", "system"]) for column in ("translation", "item"))
+    systems = [clean_name(name, "a system") for name in dict.fromkeys(table.cells("system"))]
+    scored = bool(translations) and any(references.values())
+    for key, system in ((key, system) for key in ids for system in systems if scored):
+        if (key, system) not in translations:
+            raise InputError(
+                f'BLEU needs every system\'s translation, and the DataFrame has none by "{system}" of segment '
+                f"{key}. Drop the reference column, or create a campaign."
+            )
+
+    def translation(key: str, system: str) -> str:
+        """Without texts, a stand-in that is the same exactly where the item is."""
+        item = items.get((key, system))
+        return translations.get((key, system), f"(item {item})" if item else f"(by {system})")
+
+    segments = [
+        SegmentRecord(
+            key, sources.get((key,), ""), (references[key,],) if scored and references[key,] else ()
+        )
+        for key in ids
+    ]
+    return Corpus(segments, {system: [translation(key, system) for key in ids] for system in systems})
+
+
+def _texts(table: Table, column: str, by: list[str]) -> dict[tuple[str, ...], str]:
+    """A column's one value for each key. An empty cell gives way to a filled one."""
+    if column not in table.titles:
+        return {}
+    texts: dict[tuple[str, ...], str] = {}
+    keys = zip(*map(table.cells, by), strict=True)
+    for key, text, line in zip(keys, table.cells(column), table.lines, strict=True):
+        if text and texts.get(key) not in (None, "", text):
+            raise InputError(
+                f"{table.file.where(line)}: an earlier row has another {column} for this {' and '.join(by)}."
+            )
+        texts[key] = text or texts.get(key, "")
+    return texts

@@ -1,0 +1,161 @@
+"""A report's figures as DataFrames."""
+
+import copy
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mteval.report.agreement import Agreement
+from mteval.report.assemble import Report
+from mteval.report.output.csv import flatten
+from mteval.report.output.downloads import Downloads
+from mteval.report.terminal import render_terminal
+from mteval.stats.estimate import Estimate
+
+_PAIR_COLUMNS = [
+    "a",
+    "b",
+    "segments",
+    "difference",
+    "difference_low",
+    "difference_high",
+    "p_value",
+    "raw_p_value",
+]
+_COEFFICIENTS = ("pearson", "spearman", "kendall")
+
+
+class Results:
+    """One campaign's figures. NaN is undefined, and `to_dict` says why. ``str()`` gives the terminal report."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+
+    @cached_property
+    def _downloads(self) -> Downloads:
+        return Downloads.of([self._report])
+
+    @property
+    def agreement(self) -> pd.DataFrame:
+        """A row for each question, then one for the sentence score."""
+        return agreement_frame(self._report.agreement)
+
+    @property
+    def systems(self) -> pd.DataFrame:
+        """A row for each system, best first: its score, rank and metrics."""
+        rows = {}
+        for system in self._report.ranking.systems:
+            best, worst = system.rank_range or (None, None)
+            row = {**_columns("score", system.score), "segments": system.segments, "rank": system.rank}
+            row |= {"best_rank": best, "worst_rank": worst, "cluster": system.cluster}
+            for metric in self._report.metrics:
+                added = _columns(metric.id, metric.test_set.by_system[system.name])
+                added |= _columns(f"{metric.id}_sample", metric.sample.by_system[system.name])
+                row |= {f"metric_{key}" if metric.id in row else key: value for key, value in added.items()}
+            rows[system.name] = row
+        whole = dict.fromkeys(("segments", "rank", "best_rank", "worst_rank", "cluster"), "Int64")
+        return _frame(rows, "system").astype(whole)
+
+    @property
+    def categories(self) -> pd.DataFrame:
+        """Category scores, with a row for each system and a column for each question."""
+        systems = self._report.ranking.systems
+        return _frame(
+            {s.name: {name: score.value for name, score in s.categories.items()} for s in systems}, "system"
+        )
+
+    @property
+    def sentences(self) -> pd.DataFrame:
+        """Sentence scores of the consensus, with a row for each segment and a column for each system."""
+        study = self._report.study
+        index, columns = (
+            pd.Index(study.votes.segments, name="segment"),
+            pd.Index(study.votes.systems, name="system"),
+        )
+        return pd.DataFrame(study.scores, index, columns, copy=True)
+
+    @property
+    def pairs(self) -> pd.DataFrame:
+        """A row for each pair of systems. All p-values but ``raw_p_value`` have Holm's correction."""
+        metrics = self._report.metrics
+        rows = [
+            [
+                *(pair.a, pair.b, pair.segments, *_columns("", pair.difference).values()),
+                *(
+                    pair.p_value,
+                    pair.raw_p_value,
+                    *(each.test_set.p_values[pair.a, pair.b] for each in metrics),
+                ),
+            ]
+            for pair in self._report.ranking.pairs
+        ]
+        columns = [*_PAIR_COLUMNS, *(f"{metric.id}_p_value" for metric in metrics)]
+        return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(columns[3:], float))
+
+    @property
+    def correlation(self) -> pd.DataFrame:
+        """A row for each metric: its correlation with the human score over systems."""
+        rows = {}
+        for metric in self._report.metrics:
+            row = {"pairwise_accuracy": metric.correlation.pairwise_accuracy}
+            for name in _COEFFICIENTS:
+                coefficient = getattr(metric.correlation, name)
+                row |= {name: coefficient.value, f"{name}_p_value": coefficient.p_value}
+            rows[metric.id] = row
+        return _frame(rows, "metric")
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table that the report shows, by the name of its CSV file."""
+        flat = {table.id: flatten(table) for table in self._downloads.tables}
+        return {name: pd.DataFrame(rows, columns=header) for name, (header, rows) in flat.items()}
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._report.warnings
+
+    @property
+    def methods(self) -> str:
+        """A paragraph for a paper."""
+        return self._report.methods
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``mteval report --json`` prints."""
+        return copy.deepcopy(self._report.to_json())
+
+    def save(self, path: str | Path) -> None:
+        """What ``mteval report -o PATH`` writes: a .html, .json or .tex file, or a folder of everything."""
+        self._downloads.save(path)
+
+    def __str__(self) -> str:
+        return render_terminal(self._downloads.sections)
+
+    def __repr__(self) -> str:
+        return f"<mteval.Results: {self._report.sections[0].title}>"
+
+
+def agreement_frame(agreement: Agreement) -> pd.DataFrame:
+    rows = {}
+    for question in agreement.rows:
+        found = question.coefficients
+        rows[question.id] = {
+            "items": found.items,
+            "flaw_rate": found.marked_rate.value if found.marked_rate else None,
+            "observed": found.observed.value,
+            **_columns("alpha", found.alpha),
+            **_columns("fleiss_kappa", found.fleiss_kappa),
+            **_columns("ac1", found.ac1),
+        }
+    verdicts = [question.verdict.word for question in agreement.rows]
+    return _frame(rows, "question").astype({"items": int}).assign(verdict=verdicts)
+
+
+def _columns(name: str, estimate: Estimate) -> dict[str, float | None]:
+    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+
+
+def _frame(rows: dict[str, dict[str, Any]], index: str) -> pd.DataFrame:
+    return pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), name=index), dtype=np.float64)
