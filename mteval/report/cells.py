@@ -38,11 +38,14 @@ def format_p(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
-def format_cell(cell: Cell, column: Column) -> str:
+def format_cell(cell: Cell, column: Column, longest: int | None = None) -> str:
+    """A sentence of more than ``longest`` characters is cut short."""
     if cell is None:
         return NOTHING
     if isinstance(cell, Estimate):
         return format_estimate(cell, column.digits)
+    if isinstance(cell, Text) and longest and len(cell.text) > longest:
+        return f"{cell.text[:longest].rstrip()}…"
     if isinstance(cell, Text | Link):
         return cell.text
     if isinstance(cell, str):

@@ -15,13 +15,14 @@ from mteval.report.document import Section, Table
 DEFAULT_WIDTH = 110
 _GAP = 3
 #: A column of sentences wraps, and asks for no more room than this.
-_WRAPPED = 24
+_WRAPPED = 22
+_LONGEST_TEXT = 120
 
 
 def render_terminal(
     sections: Iterable[Section], *, details: bool = False, width: int | None = None, colour: bool = False
 ) -> str:
-    """``details`` adds the long tables."""
+    """``details`` adds the long tables, and shows long sentences whole."""
     text = io.StringIO()
     console = Console(file=text, width=width or DEFAULT_WIDTH, force_terminal=colour, force_jupyter=False)
     hidden = 0
@@ -32,7 +33,7 @@ def render_terminal(
         _print_section(console, section, details, "=", told)
         hidden += sum(each.detail or table.detail for each in section.walk() for table in each.tables)
     if hidden and not details:
-        console.print(_plain(f"--details shows more tables ({hidden}).", "dim"))
+        console.print(_plain(f"--details shows more tables ({hidden}), and long sentences whole.", "dim"))
     return "\n".join(line.rstrip(" ") for line in text.getvalue().rstrip().split("\n"))
 
 
@@ -53,7 +54,7 @@ def _print_section(console: Console, section: Section, details: bool, underline:
     for table in section.tables:
         if table.rows and (details or not table.detail):
             console.print(_plain(table.caption, "italic"))
-            for piece in _pieces(table, console.width):
+            for piece in _pieces(table, console.width, None if details else _LONGEST_TEXT):
                 console.print(piece)
                 console.print()
     for subsection in section.subsections:
@@ -63,10 +64,10 @@ def _print_section(console: Console, section: Section, details: bool, underline:
         console.print()
 
 
-def _pieces(table: Table, width: int) -> Iterator[RichTable]:
+def _pieces(table: Table, width: int, longest_text: int | None) -> Iterator[RichTable]:
     """The table, in several pieces that repeat its first column if it is too wide. No figure is cut."""
     numeric = numeric_columns(table)
-    cells = [[format_cell(*each) for each in zip(row, table.columns, strict=True)] for row in table.rows]
+    cells = [[format_cell(*each, longest_text) for each in zip(row, table.columns, strict=True)] for row in table.rows]
     needs = []
     for at, column in enumerate(table.columns):
         longest = max(cell_len(row[at]) for row in cells)

@@ -65,7 +65,7 @@ def _corpus(table: Table) -> Corpus:
         if (key, system) not in translations:
             raise InputError(
                 f'BLEU needs every system\'s translation, and the DataFrame has none by "{system}" of segment '
-                f"{key}. Drop the reference column, or create a campaign."
+                f"{key}. Drop the references, or create a campaign."
             )
 
     def translation(key: str, system: str) -> str:

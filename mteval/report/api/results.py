@@ -29,7 +29,7 @@ _COEFFICIENTS = ("pearson", "spearman", "kendall")
 
 
 class Results:
-    """One campaign's figures. NaN is undefined, and `to_dict` says why. ``str()`` gives the terminal report."""
+    """A campaign's figures. NaN is undefined, and `to_dict` says why. It prints as the terminal report."""
 
     def __init__(self, report: Report) -> None:
         self._report = report

@@ -47,7 +47,7 @@ def chart_pdf(svg: str) -> bytes:
 
 def _spec(chart: Chart) -> dict[str, Any]:
     spec = {**_printable(dict(chart.spec)), "config": {**_THEME, **chart.spec.get("config", {})}}
-    if "simulated" in chart.caption:
+    if "simulated annotators" in chart.caption:
         spec.setdefault("title", "Simulated annotators")
     return spec
 

@@ -22,7 +22,7 @@ def flatten(table: Table) -> tuple[list[str], list[list[Value]]]:
         for row in table.rows
     ]
     # The file has no caption to say it.
-    if "simulated" in table.caption:
+    if "simulated annotators" in table.caption:
         return [*header, "Note"], [[*row, "simulated annotators"] for row in rows]
     return header, rows
 

@@ -1,9 +1,9 @@
 """A table as LaTeX. It needs only the booktabs package."""
 
 from mteval.report.cells import column_groups, format_cell, numeric_columns, plain
-from mteval.report.document import Table
+from mteval.report.document import Table, Text
 
-PREAMBLE = "% Needs \\usepackage{booktabs}. For scripts other than Latin, use XeLaTeX or LuaLaTeX.\n"
+PREAMBLE = "% Needs \\usepackage{booktabs}. Texts may need \\usepackage[T1]{fontenc}, or XeLaTeX and a font.\n"
 _ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -15,6 +15,7 @@ _ESCAPES = str.maketrans(
         ">": r"\textgreater{}",
         "`": r"\textasciigrave{}",
         '"': "''",
+        "„": ",,",
         "–": "--",
         "−": "$-$",
         "≥": r"$\geq$",
@@ -24,7 +25,8 @@ _ESCAPES = str.maketrans(
 #: In characters at footnote size: an article's line, the space between columns, and a wrapped column's least.
 _LINE, _GAP, _WRAPPED = 76, 3, 12
 #: A table cannot break across pages, so a longer one goes on in another.
-_LINES_ON_A_PAGE = 45
+_LINES_ON_A_PAGE = 40
+_LONGEST_TEXT = 400
 
 
 def escape(text: str) -> str:
@@ -35,9 +37,10 @@ def table_latex(table: Table) -> str:
     """One float, or several where the table is too wide or too long for a page."""
     numeric = numeric_columns(table)
     titles = [column.title for column in table.columns]
-    cells = [[format_cell(*each) for each in zip(row, table.columns, strict=True)] for row in table.rows]
+    cells = [[format_cell(*each, _LONGEST_TEXT) for each in zip(row, table.columns, strict=True)] for row in table.rows]
     wants = [max(len(row[at]) for row in (titles, *cells)) for at in range(len(titles))]
-    wraps = [not number and want > 2 * _WRAPPED for number, want in zip(numeric, wants, strict=True)]
+    longest = _WRAPPED if any(isinstance(cell, Text) for row in table.rows for cell in row) else 2 * _WRAPPED
+    wraps = [not number and want > longest for number, want in zip(numeric, wants, strict=True)]
     needs = [_WRAPPED if wrap else want for wrap, want in zip(wraps, wants, strict=True)]
     floats: list[str] = []
     for group in column_groups(needs, _LINE, _GAP):
@@ -52,7 +55,7 @@ def table_latex(table: Table) -> str:
         pages: list[list[str]] = [[]]
         lines = 0
         for row in cells:
-            height = 1 + max((len(row[at]) // room for at in wrapped), default=0)
+            height = 1 + max((len(row[at]) // (room - 2) for at in wrapped), default=0)
             if pages[-1] and lines + height > _LINES_ON_A_PAGE:
                 pages.append([])
                 lines = 0

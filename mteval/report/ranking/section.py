@@ -148,5 +148,8 @@ def _method(study: Study, ranking: Ranking) -> str:
             f"{permutation_rounds(len(ranking.pairs)):,} rounds), with Holm's correction, at {SIGNIFICANCE}."
         )
     if len(ranking.ranked) > 1:
-        method += " Every system of a cluster is significantly better than all those of later clusters."
+        method += (
+            " A cluster ends where every system above is significantly better than every one below; inside "
+            "it, the rank ranges show which can be told apart."
+        )
     return method

@@ -119,7 +119,7 @@ def stability_part(study: Study, ranking: Ranking, stability: Stability | None) 
         findings=_findings(ranking, stability),
         warnings=warnings,
         tables=[Table("stability", "Ranks without each annotator", columns, rows, detail=len(rows) > 12)],
-        method="To check the ranking's stability, the consensus was drawn again without each annotator in turn.",
+        method="The ranking was also computed without each annotator in turn.",
     )
     return Part(section, {"stability": _json(ranking, stability)})
 
@@ -143,7 +143,6 @@ def _findings(ranking: Ranking, stability: Stability) -> list[str]:
     )
     return [
         f"The order changes without {listed(changing)} ({len(changing):,} of {people}).",
-        f"{listed(changing)}.",
         f"First place changes without {listed(leading)}." if leading else "First place never changes.",
         f"Significant differences that are reversed: {listed(undone)}."
         if undone
