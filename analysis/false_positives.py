@@ -20,7 +20,14 @@ from mteval.stats.paired import corpus_estimates, corpus_p_values, holm
 
 QUESTIONS = ["article", "vocabulary", "number", "spelling", "missing", "added", "order", "tense", "structure"]
 #: Systems, segments, flaw rate, and the share of items that are judged.
-DESIGNS = [(2, 30, 0.2, 1), (2, 200, 0.2, 1), (4, 50, 0.02, 1), (4, 50, 0.2, 1), (4, 100, 0.2, 0.7), (10, 100, 0.2, 1)]
+DESIGNS = [
+    (2, 30, 0.2, 1),
+    (2, 200, 0.2, 1),
+    (4, 50, 0.02, 1),
+    (4, 50, 0.2, 1),
+    (4, 100, 0.2, 0.7),
+    (10, 100, 0.2, 1),
+]
 RATERS, SLIPS = 3, 0.1
 
 
@@ -38,8 +45,12 @@ def study(answers: np.ndarray, judged: np.ndarray, seed: int) -> tuple[float, li
     return min(pair.p_value for pair in pairs), [(each.low, each.high) for each in map(mean_score, scores.T)]
 
 
-def study_by_api(answers: np.ndarray, judged: np.ndarray, seed: int) -> tuple[float, list[tuple[float, float]]]:
-    index = pd.MultiIndex.from_product(map(range, answers.shape[:3]), names=["segment", "system", "annotator"])
+def study_by_api(
+    answers: np.ndarray, judged: np.ndarray, seed: int
+) -> tuple[float, list[tuple[float, float]]]:
+    index = pd.MultiIndex.from_product(
+        map(range, answers.shape[:3]), names=["segment", "system", "annotator"]
+    )
     frame = pd.DataFrame(answers.reshape(len(index), -1), index, QUESTIONS)[np.repeat(judged.ravel(), RATERS)]
     results = mteval.analyze(frame, seed=seed)
     return results.pairs["p_value"].min(), results.systems[["score_low", "score_high"]].to_numpy().tolist()
@@ -64,7 +75,10 @@ def main(studies: int, by_api: bool) -> None:
     # statsmodels collects garbage in every Holm correction. Frozen objects are not searched again.
     gc.freeze()
     rng = np.random.default_rng(1)
-    print(f"{studies:,} simulated studies a row; a rate of 5% has a standard error of {(0.0475 / studies) ** 0.5:.1%}.")
+    print(
+        f"{studies:,} simulated studies a row; a rate of 5% has a standard error of "
+        f"{(0.0475 / studies) ** 0.5:.1%}."
+    )
     print(f"{'':58} {'finds':>6} {'coverage':>9}")
     for systems, segments, rate, share in DESIGNS:
         least, intervals = [], []

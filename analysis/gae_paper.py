@@ -16,7 +16,9 @@ import mteval
 
 QUESTIONS = ["article", "vocabulary", "number", "spelling", "missing", "added", "order", "tense", "structure"]
 #: A digit for each question, 1 where the sentence is not flawed.
-TABLE_1 = "111111111 111111111 101011110 101101111 111011111 101111111 101101111 111110111 101111111 101101111"
+TABLE_1 = (
+    "111111111 111111111 101011110 101101111 111011111 101111111 101101111 111110111 101111111 101101111"
+)
 #: BLEU every 10,000 steps.
 TABLE_2 = pd.DataFrame(
     {
@@ -39,7 +41,9 @@ SENTENCES = 50
 
 def analyze(answers_by_model: dict[str, np.ndarray]) -> mteval.Results:
     frames = [
-        pd.DataFrame(answers, columns=QUESTIONS).assign(segment=range(1, len(answers) + 1), system=model, annotator="paper")
+        pd.DataFrame(answers, columns=QUESTIONS).assign(
+            segment=range(1, len(answers) + 1), system=model, annotator="paper"
+        )
         for model, answers in answers_by_model.items()
     ]
     return mteval.analyze(pd.concat(frames))
@@ -57,7 +61,9 @@ def table_2() -> None:
     near = (best - TABLE_2 <= 0.5).sum() - 1
     table = pd.DataFrame({"best": best, "at step": TABLE_2.idxmax(), "others within 0.5": near})
     print(f"\nTable 2\n{table}")
-    print("Whether those tie needs the translations, which the paper does not give: see `mteval checkpoints`.")
+    print(
+        "Whether those tie needs the translations, which the paper does not give: see `mteval checkpoints`."
+    )
     print(f"KO-EN is {best['KO-EN'] / best['EN-KO'] - 1:.0%} above EN-KO; the paper's prose says 149%.")
 
 
@@ -80,8 +86,13 @@ def table_3() -> pd.Series:
     table = piled.systems[["score"]].copy()
     for name, results in (("flaws spread", spread), ("flaws piled", piled)):
         table[f"half-width, {name}"] = (results.systems["score_high"] - results.systems["score_low"]) / 2
-    print(f"\nTable 3, with the narrowest and the widest 95% interval that its categories allow\n{table.round(2)}")
-    print(f"DE-EN is {table['score']['DE-EN'] - table['score']['KO-EN']:.2f} above KO-EN; the prose says 2.67.")
+    print(
+        "\nTable 3, with the narrowest and the widest 95% interval that its categories "
+        f"allow\n{table.round(2)}"
+    )
+    print(
+        f"DE-EN is {table['score']['DE-EN'] - table['score']['KO-EN']:.2f} above KO-EN; the prose says 2.67."
+    )
     p_values = {}
     for (at, question), (a, b) in itertools.product(enumerate(QUESTIONS), itertools.combinations(TABLE_3, 2)):
         clean = [TABLE_3[model][at] * SENTENCES // 100 for model in (a, b)]
@@ -100,9 +111,12 @@ def bleu_against_gae(scores: pd.Series) -> None:
     permuted = np.abs([stats.pearsonr(bleu, order).statistic for order in itertools.permutations(gae)])
     print(
         f"\nBLEU against GAE\nPearson {stats.pearsonr(bleu, gae).statistic:.3f} "
-        f"(exact p {np.mean(permuted >= permuted[0] - 1e-9):.2f}), Kendall {stats.kendalltau(bleu, gae).statistic:.2f}."
+        f"(exact p {np.mean(permuted >= permuted[0] - 1e-9):.2f}), Kendall "
+        f"{stats.kendalltau(bleu, gae).statistic:.2f}."
     )
-    print("Four models cannot show that the two concur or differ, and BLEU is not comparable between test sets.")
+    print(
+        "Four models cannot show that the two concur or differ, and BLEU is not comparable between test sets."
+    )
 
 
 if __name__ == "__main__":

@@ -26,15 +26,22 @@ def load(folder: Path) -> mteval.Results:
     with tempfile.TemporaryDirectory() as scratch:
         db = Path(scratch) / "mteval.db"
         for words in (["create", campaign], ["import", name, folder / "judgments.csv"]):
-            subprocess.run([sys.executable, "-m", "mteval", "--db", db, *words], check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(
+                [sys.executable, "-m", "mteval", "--db", db, *words], check=True, stdout=subprocess.DEVNULL
+            )
         return mteval.load_results(name, db)
 
 
 def main(folder: Path) -> None:
     results = load(folder)
     pairs, figures = results.pairs, results.to_dict()
-    print(results.agreement[["flaw_rate", "observed", "alpha", "alpha_low", "alpha_high", "ac1", "verdict"]], "\n")
-    print(results.systems[["score", "score_low", "score_high", "best_rank", "worst_rank", "bleu", "chrf"]], "\n")
+    print(
+        results.agreement[["flaw_rate", "observed", "alpha", "alpha_low", "alpha_high", "ac1", "verdict"]],
+        "\n",
+    )
+    print(
+        results.systems[["score", "score_low", "score_high", "best_rank", "worst_rank", "bleu", "chrf"]], "\n"
+    )
     print(results.correlation, "\n")
     for name, column in (("People", "p_value"), ("BLEU", "bleu_p_value"), ("chrF", "chrf_p_value")):
         print(f"{name}: {(pairs[column] < 0.05).sum()} of {len(pairs)} pairs differ significantly.")
@@ -45,4 +52,8 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     pd.set_option("display.width", 140, "display.max_columns", None, "display.precision", 3)
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(os.environ.get("MTEVAL_TEST_DATA", "."), "wmt23-ende"))
+    main(
+        Path(sys.argv[1])
+        if len(sys.argv) > 1
+        else Path(os.environ.get("MTEVAL_TEST_DATA", "."), "wmt23-ende")
+    )

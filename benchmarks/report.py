@@ -14,7 +14,9 @@ import time
 from pathlib import Path
 
 SYSTEMS, RATERS, QUESTIONS = [f"system{number}" for number in range(10)], 3, 9
-HEADER = "segment,system,annotator,origin,article,vocabulary,number,spelling,missing,added,order,tense,structure"
+HEADER = (
+    "segment,system,annotator,origin,article,vocabulary,number,spelling,missing,added,order,tense,structure"
+)
 MTEVAL = ("-m", "mteval", "--db", "mteval.db")
 
 
@@ -24,7 +26,10 @@ def write_campaign(folder: Path, segments: int) -> None:
     references = [chance.choices(words, k=chance.randint(8, 36)) for _ in range(segments)]
     rates = {"source": 1, "reference": 0} | {name: 0.25 + at / 100 for at, name in enumerate(SYSTEMS)}
     for name, rate in rates.items():
-        lines = (" ".join(chance.choice(words) if chance.random() < rate else w for w in line) for line in references)
+        lines = (
+            " ".join(chance.choice(words) if chance.random() < rate else w for w in line)
+            for line in references
+        )
         (folder / f"{name}.txt").write_text("\n".join(lines) + "\n")
     settings = 'name = "big"\nprotocol = "gae"\nsource_language = "en"\ntarget_language = "de"\n'
     settings += 'source = "source.txt"\nreferences = ["reference.txt"]\nmerge_identical = false\n[systems]\n'
@@ -58,7 +63,9 @@ def measure(segments: int, *, with_peer: bool) -> dict[str, tuple[float, float, 
         write_campaign(folder, segments)
         run(folder, *MTEVAL, "create", "campaign.toml")
         run(folder, *MTEVAL, "import", "big", "judgments.csv")
-        costs = {each: run(folder, *MTEVAL, "report", "big", "-o", "report.html") for each in ("first", "later")}
+        costs = {
+            each: run(folder, *MTEVAL, "report", "big", "-o", "report.html") for each in ("first", "later")
+        }
         if with_peer:
             # sacrebleu gives intervals for several systems in one command only with its paired bootstrap.
             outputs = [f"{system}.txt" for system in SYSTEMS]
@@ -71,7 +78,9 @@ def measure(segments: int, *, with_peer: bool) -> dict[str, tuple[float, float, 
 
 
 def ratios(a: tuple[float, ...], b: tuple[float, ...]) -> str:
-    return "{:.2f} times the time, {:.2f} the CPU, {:.2f} the memory".format(*(x / y for x, y in zip(a, b, strict=True)))
+    return "{:.2f} times the time, {:.2f} the CPU, {:.2f} the memory".format(
+        *(x / y for x, y in zip(a, b, strict=True))
+    )
 
 
 if __name__ == "__main__":

@@ -67,7 +67,10 @@ def _print_section(console: Console, section: Section, details: bool, underline:
 def _pieces(table: Table, width: int, longest_text: int | None) -> Iterator[RichTable]:
     """The table, in several pieces that repeat its first column if it is too wide. No figure is cut."""
     numeric = numeric_columns(table)
-    cells = [[format_cell(*each, longest_text) for each in zip(row, table.columns, strict=True)] for row in table.rows]
+    cells = [
+        [format_cell(*each, longest_text) for each in zip(row, table.columns, strict=True)]
+        for row in table.rows
+    ]
     needs = []
     for at, column in enumerate(table.columns):
         longest = max(cell_len(row[at]) for row in cells)

@@ -110,6 +110,6 @@ def corpus_estimates(statistics: Floats, score: CorpusScore, seed: int) -> list[
 def holm(p_values: Floats) -> Floats:
     """Holm's correction. NaN is no test, and stays NaN."""
     corrected, tested = p_values.copy(), ~np.isnan(p_values)
-    if tested.any():
+    if tested.sum() > 1:
         corrected[tested] = multipletests(p_values[tested], method="holm")[1]
     return corrected

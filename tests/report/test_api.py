@@ -41,7 +41,7 @@ def test_an_export_gives_its_campaigns_figures_with_shared_items(cli, sqlite, tm
     corpus = numbered_corpus(12)
     corpus.outputs["beta"][0] = corpus.outputs["alpha"][0]
     make_campaign(sqlite, corpus=corpus)
-    import_rows(sqlite, tmp_path, ROWS)
+    import_rows(sqlite, tmp_path, [row for row in ROWS if row[:2] != (1, "beta")])
     cli("export", "news", "-o", "export.csv")
     export, stored = pd.read_csv("export.csv"), mteval.load_results("news")
     bare = export.drop(columns=["source", "translation", "reference"], errors="ignore")

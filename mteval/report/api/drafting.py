@@ -64,7 +64,7 @@ def _corpus(table: Table) -> Corpus:
     for key, system in ((key, system) for key in ids for system in systems if scored):
         if (key, system) not in translations:
             raise InputError(
-                f'BLEU needs every system\'s translation, and the DataFrame has none by "{system}" of segment '
+                f'BLEU needs every translation, and the DataFrame has none by "{system}" of segment '
                 f"{key}. Drop the references, or create a campaign."
             )
 

@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from rich.cells import cell_len
+
 from mteval.report.document import Chart
 from mteval.report.metrics.figures import MetricFigures
 from mteval.report.ranking.figures import Ranking
 
 _WIDTH, _HEIGHT = 480, 320
-#: The rough size of a label's letter, in pixels.
-_LETTER, _LINE = 6.8, 13
+#: The rough widths of a label's letters, and its height, in pixels.
+_SMALL, _CAPITAL, _LINE = 6.4, 8.4, 13
 #: Left, right, top and bottom.
 Box = tuple[float, float, float, float]
 
@@ -30,7 +32,7 @@ def scatter_chart(ranking: Ranking, metric: MetricFigures) -> list[Chart]:
     taken = [(x - 5, x + 5, y - 5, y + 5) for x, y in pixels]
     rows = []
     for (name, x, y), pixel in zip(points, pixels, strict=True):
-        taken.append(box := _free_box(pixel, len(name) * _LETTER, taken))
+        taken.append(box := _free_box(pixel, _label_width(name), taken))
         middle = {"label_x": (box[0] + box[1]) / 2, "label_y": (box[2] + box[3]) / 2}
         rows.append({"system": name, "metric": x, "human": y, **middle})
 
@@ -63,6 +65,10 @@ def scatter_chart(ranking: Ranking, metric: MetricFigures) -> list[Chart]:
         ],
     }
     return [Chart(f"{metric.id}-against-people", f"{metric.title} against the human score", spec)]
+
+
+def _label_width(name: str) -> float:
+    return sum(_CAPITAL if letter.isupper() else _SMALL * cell_len(letter) for letter in name)
 
 
 def _domain(values: list[float]) -> tuple[float, float]:

@@ -3,7 +3,9 @@
 from mteval.report.cells import column_groups, format_cell, numeric_columns, plain
 from mteval.report.document import Table, Text
 
-PREAMBLE = "% Needs \\usepackage{booktabs}. Texts may need \\usepackage[T1]{fontenc}, or XeLaTeX and a font.\n"
+PREAMBLE = (
+    "% Needs \\usepackage{booktabs}. Texts may need \\usepackage[T1]{fontenc}, or XeLaTeX and a font.\n"
+)
 _ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -37,7 +39,10 @@ def table_latex(table: Table) -> str:
     """One float, or several where the table is too wide or too long for a page."""
     numeric = numeric_columns(table)
     titles = [column.title for column in table.columns]
-    cells = [[format_cell(*each, _LONGEST_TEXT) for each in zip(row, table.columns, strict=True)] for row in table.rows]
+    cells = [
+        [format_cell(*each, _LONGEST_TEXT) for each in zip(row, table.columns, strict=True)]
+        for row in table.rows
+    ]
     wants = [max(len(row[at]) for row in (titles, *cells)) for at in range(len(titles))]
     longest = _WRAPPED if any(isinstance(cell, Text) for row in table.rows for cell in row) else 2 * _WRAPPED
     wraps = [not number and want > longest for number, want in zip(numeric, wants, strict=True)]
