@@ -6,8 +6,9 @@ from scipy import special
 
 from mteval.stats.estimate import Estimate
 
-#: The weight of one imagined segment that varies as much as a score can.
-_PRIOR = 0.5
+#: Added to the sum of squares: one imagined segment 25 points from the mean. Flaws cluster on a few hard
+#: segments, and a small sample that has missed those would otherwise look steadier than it is.
+_PRIOR = 0.25**2
 _NO_INTERVAL = "An interval needs at least two segments."
 
 
@@ -27,7 +28,7 @@ def mean_score(scores: NDArray[np.float64]) -> Estimate:
         return Estimate(value, reason=_NO_INTERVAL)
     p = value / 100
     greatest = p * (1 - p)
-    dispersion = (n * shares.var() / greatest + _PRIOR) / (n + _PRIOR) if greatest > 1e-12 else 1.0
+    dispersion = min(1, (shares.var() + _PRIOR / n) / greatest) if greatest > 1e-12 else 1.0
     k = special.stdtrit(n - 1, 0.975) ** 2 * dispersion / n
     centre, half = (p + k / 2) / (1 + k), np.sqrt(k * greatest + k * k / 4) / (1 + k)
     return Estimate.within(value, max(0.0, 100 * (centre - half)), min(100.0, 100 * (centre + half)))

@@ -23,6 +23,12 @@ def test_interval_covers_the_truth_from_thirty_segments(questions, rate):
     assert np.mean([each.low <= 100 * (1 - rate) <= each.high for each in map(mean_score, samples)]) >= 0.92
 
 
+def test_interval_covers_the_truth_where_rare_flaws_cluster_on_hard_segments():
+    rng = np.random.default_rng(1)
+    samples = 100 - 100 * rng.binomial(9, rng.beta(0.04, 1.96, (1000, 50))) / 9
+    assert np.mean([each.low <= 98 <= each.high for each in map(mean_score, samples)]) >= 0.93
+
+
 def test_too_few_segments_give_a_reason():
     assert mean_score(np.array([np.nan])).value is None
     one = mean_score(np.array([np.nan, 50.0]))
