@@ -10,6 +10,18 @@ from werkzeug.http import HTTP_STATUS_CODES
 from mteval.errors import ConflictError, InputError, NotFoundError, UnavailableError
 
 RETRY_AFTER_SECONDS = 5
+#: What any route of the API may answer.
+FAILURES = {
+    400: "The request is not valid HTTP.",
+    401: "The token is missing, wrong or revoked.",
+    403: "The token is of another role.",
+    404: "There is no such item for this token.",
+    409: "What is stored does not allow it.",
+    413: "The body is past the limit.",
+    422: "The body is not as described.",
+    429: "Too many wrong tokens came from this address. See Retry-After.",
+    503: "The database cannot be used just now. Send the same request again after Retry-After.",
+}
 
 
 class Error(BaseModel):

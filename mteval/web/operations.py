@@ -4,9 +4,11 @@ import logging
 import os
 import time
 from collections.abc import Iterator
-from typing import Any
+from copy import deepcopy
+from typing import Any, cast
 
 from flask import Blueprint, Flask, Response, current_app, g, request
+from flask_openapi import OpenAPI
 from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
@@ -18,6 +20,7 @@ from mteval.campaigns.totals import campaign_totals
 from mteval.store import tables as t
 from mteval.web.access import allow
 from mteval.web.context import database
+from mteval.web.failures import FAILURES, Error
 
 blueprint = Blueprint("operations", __name__)
 
@@ -54,7 +57,13 @@ def readiness() -> dict[str, str]:
 @blueprint.get("/openapi.json")
 @allow("anyone")
 def api_document() -> dict[str, Any]:
-    return {**current_app.api_doc, "servers": [{"url": request.script_root or "/"}]}  # type: ignore[attr-defined]
+    document: dict[str, Any] = deepcopy(cast(OpenAPI, current_app).api_doc)
+    error = {"application/json": {"schema": Error.model_json_schema()}}
+    for methods in document["paths"].values():
+        for operation in methods.values():
+            for status, meaning in FAILURES.items():
+                operation["responses"][str(status)] = {"description": meaning, "content": error}
+    return {**document, "servers": [{"url": request.script_root or "/"}]}
 
 
 @blueprint.get("/metrics")

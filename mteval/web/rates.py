@@ -3,9 +3,9 @@
 import ipaddress
 import math
 import threading
-import time
 from collections import OrderedDict
 from dataclasses import dataclass
+from time import monotonic
 
 from flask import current_app, request
 from werkzeug.exceptions import TooManyRequests
@@ -31,7 +31,7 @@ class Rate:
 
     def count(self) -> None:
         """Count this request against its address, and answer 429 if it is one too many."""
-        now, address = time.monotonic(), _network(request.remote_addr or "")
+        now, address = monotonic(), _network(request.remote_addr or "")
         with _lock:
             # Oldest first, so that forgetting costs the same however many addresses there are.
             windows: OrderedDict[str, _Window] = current_app.extensions.setdefault(_WINDOWS, {}).setdefault(

@@ -52,11 +52,17 @@ def test_wrong_counter_is_found_and_repaired(database, statement, words):
 
 
 @pytest.mark.parametrize(("statement", "words"), RECORDS.items(), ids=RECORDS.values())
-def test_damaged_record_is_found_and_no_repair_hides_it(sqlite, cli, statement, words):
+def test_damaged_record_is_found(sqlite, cli, statement, words):
     at_work(sqlite)
     damage(sqlite, statement)
-    result = cli("check", "--repair", fails=True)
+    result = cli("check", fails=True)
     assert (words in result.stdout, "restore a backup" in result.stderr) == (True, True)
+
+
+def test_repair_does_not_hide_a_lost_judgment(sqlite, cli):
+    at_work(sqlite)
+    damage(sqlite, "DELETE FROM judgment WHERE id = 3")
+    assert "its judgment is missing" in cli("check", "--repair", fails=True).stdout
 
 
 def test_command_offers_the_repair_and_makes_it(sqlite, cli):

@@ -24,9 +24,10 @@ def wait_until(condition, seconds=120):
 class Traffic:
     """A context manager. People take turns over ``urls``, and like the page send again after any failure."""
 
-    def __init__(self, database, urls, people=6, pause=0):
+    def __init__(self, database, urls, people=6, pause=0, certificate=True):
         self.acknowledged, self.statuses = {}, []
         self._database, self._pause, self._stopping = database, pause, threading.Event()
+        self._certificate = certificate
         links = invite(database, "news", [f"person{number}" for number in range(people)])
         self._threads = [
             threading.Thread(target=self._work, args=(link, urls[number % len(urls)]), daemon=True)
@@ -88,7 +89,7 @@ class Traffic:
     def _post(self, session, url, body):
         while not self._stopping.is_set():
             try:
-                reply = session.post(url, json=body, timeout=150)
+                reply = session.post(url, json=body, timeout=150, verify=self._certificate)
                 self.statuses.append(reply.status_code)
                 if reply.ok:
                     return reply.json()

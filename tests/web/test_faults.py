@@ -151,7 +151,8 @@ def test_sigterm_finishes_the_requests_in_flight(database, serve):
     def send(client, body, held_back=0):
         connection = socket.create_connection(("127.0.0.1", server.port), timeout=60)
         head = (
-            f"POST /api/v1/judgments HTTP/1.1\r\nHost: x\r\nAuthorization: {client.headers['Authorization']}\r\n"
+            f"POST /api/v1/judgments HTTP/1.1\r\nHost: x\r\n"
+            f"Authorization: {client.headers['Authorization']}\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         connection.sendall(head.encode() + body[: len(body) - held_back])
