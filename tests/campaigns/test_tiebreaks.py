@@ -1,6 +1,7 @@
 import pytest
 
 from mteval.campaigns.adjudication_settings import Adjudication
+from mteval.dispatch.invariants import find_faults
 from mteval.errors import ConflictError
 from tests.support.adjudicators import ONE_FLAW, Adjudicator, voted_campaign
 from tests.support.annotators import annotators
@@ -48,6 +49,7 @@ def test_a_ruling_takes_back_an_extra_place_that_nobody_holds(database, tmp_path
     judge.ask_for_extra(dispute)
     judge.rule(dispute, fine=0)
     assert judge_all(*annotators(database, "cy"), fine=1) == []
+    assert find_faults(database) == []
 
 
 @pytest.mark.parametrize(("automatic", "limit", "judged"), [(False, 2, 2), (True, 1, 3), (True, 2, 4)])

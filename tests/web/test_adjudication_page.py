@@ -12,6 +12,7 @@ from tests.support.annotators import annotators
 from tests.support.campaigns import CLEAN, GAE, flawed, make_campaign
 from tests.support.judging import protocol_of
 from tests.support.reports import import_rows
+from tests.support.suites import ENTRIES, write_suite_campaign
 
 
 @pytest.fixture
@@ -146,3 +147,15 @@ def test_nine_disputes_fit_a_laptop_and_a_phone(sqlite, bench):
     )
     assert bench().overflow() == (0, 0)
     assert bench("ben", width=390, height=844).overflow()[0] == 0
+
+
+def test_a_suite_item_comes_with_its_question_reference_and_samples(cli, sqlite, tmp_path, bench):
+    cli("create", write_suite_campaign(tmp_path, ENTRIES[:1], {"old": ["odd a1"]}, name="news"))
+    for person, answer in zip(annotators(sqlite, "ann", "bo", "cy"), [1, 1, 0], strict=True):
+        person.submit(person.next().item, {"answer": answer}, unclear=not answer)
+    ada = bench()
+    for text in ("Is a1 right?", "right a1", "(right/good) a1", "Found the question unclear."):
+        ada.sees(text)
+    ada.press("e").sees("Look at the object.")
+    ada.press("n", "Enter").sees("No disputes left")
+    assert rulings(sqlite) == [("odd a1", "answer", 0, "ada", None)]

@@ -4,9 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select
 
+from mteval.campaigns.archive import load_archive, write_archive
 from mteval.campaigns.consensus_rows import CONSENSUS_COLUMNS, consensus_rows
 from mteval.campaigns.rulings import ruling_history
+from mteval.dispatch.adjudication.showing import show_dispute
 from mteval.errors import ConflictError, InputError
+from mteval.formats.text import InputFile
 from mteval.store import tables as t
 from tests.support.adjudicators import ONE_FLAW, Adjudicator, voted_campaign
 from tests.support.reports import import_rows, report_of
@@ -140,3 +143,15 @@ def test_the_export_gives_the_origin_of_each_label(database, tmp_path):
         ("5", 4, 1, 1, "ruling", 4, "judge", "clear"),
     ]
     assert exported("dawid-skene", "origin") == [("unanimous",), ("model",), ("model",), ("ruling",)]
+
+
+def test_rulings_travel_in_an_archive_and_can_still_be_withdrawn(database, tmp_path):
+    voted_campaign(database, tmp_path, {"alpha 1": "110", "alpha 2": "1100"})
+    Adjudicator(database).rule_all(0)
+    write_archive(database, "news", tmp_path / "news.zip")
+    load_archive(database, InputFile.at(str(tmp_path / "news.zip")), "copy")
+    assert report_of(database, "copy").to_json()["consensus"] == report_of(database).to_json()["consensus"]
+    judge = Adjudicator(database, campaign="copy")
+    assert judge.next().status == "done"
+    judge.withdraw(show_dispute(database, judge.caller, judge.rulings().rulings[0].item))
+    assert (judge.next().status, Adjudicator(database).next().status) == ("dispute", "done")

@@ -1,7 +1,9 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 
+from mteval.campaigns.consensus import decide
 from mteval.protocols.model import Protocol, Question
 from mteval.report.consensus.section import consensus_part
 from tests.support.adjudicators import Adjudicator, voted_campaign
@@ -99,3 +101,10 @@ def test_without_judgments_there_is_nothing_to_show(sqlite):
     make_campaign(sqlite, protocol=MIXED, consensus="dawid-skene")
     part = consensus_part(report_of(sqlite).study)
     assert (part.section, part.json["consensus"]["answers"]["total"]) == (None, 0)
+
+
+def test_an_automatic_answer_stands_under_dawid_skene(sqlite, tmp_path):
+    voted_campaign(sqlite, tmp_path, {f"a {n}": "111" for n in range(1, 31)} | {"a 31": "0"})
+    votes = report_of(sqlite).study.votes
+    assert decide(votes, "dawid-skene").labels[30, 0] == 1
+    assert decide(replace(votes, automatic=votes.item == 30), "dawid-skene").labels[30, 0] == 0

@@ -17,8 +17,8 @@ function answerText(row, answer) {
   return option?.closest(".tile").querySelector(".answer").textContent ?? String(answer);
 }
 
-/** "Word order: Flawed" */
-export const verdict = (id, answer) => `${title(rows.get(id))}: ${answerText(rows.get(id), answer)}`;
+/** "Word order: Flawed". A lone question's title addresses whoever answers, so it is left out. */
+export const verdict = (id, answer) => `${rows.size > 1 ? title(rows.get(id)) : "Answer"}: ${answerText(rows.get(id), answer)}`;
 
 function answerTo(row) {
   const input = row.querySelector(":checked, [type=number]:valid");
