@@ -12,7 +12,7 @@ def command(campaign: str) -> None:
 
     Run it again after rulings are added, changed or withdrawn.
     """
-    from mteval.campaigns.crowd.known import promote_rulings
+    from mteval.campaigns.crowd.promotion import promote_rulings
 
     click.echo(
         f"The rulings now give {plural(promote_rulings(current_database(), campaign), 'hidden check')}."

@@ -2,27 +2,38 @@
 
 from typing import Any
 
-from sqlalchemy import Row, and_, bindparam, select
+from sqlalchemy import Row, ScalarSelect, and_, bindparam, select
 
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.counting import LATEST, LEASED, decode_answers
 from mteval.campaigns.tokens import Caller
-from mteval.dispatch.steps import ItemStep, PastItem, PastItems, ShownItem
+from mteval.dispatch.steps import Context, ItemStep, PastItem, PastItems, ShownItem
+from mteval.dispatch.suite_notes import SuiteNotes
 from mteval.dispatch.worker import Worker
 from mteval.store import tables as t
 from mteval.store.database import Database
+from mteval.store.prepared import Prepared
+
+
+def _neighbour(step: int) -> ScalarSelect[str]:
+    other, own = t.segment.alias().c, t.segment.c
+    same_document = (other.campaign_id == own.campaign_id, other.document == own.document)
+    return select(other.source).where(*same_document, other.position == own.position + step).scalar_subquery()
+
 
 _PLACES = (
     select(
         *t.place.c["handle", "position"],
         t.item.c.translation,
-        *t.segment.c["source", "references", "question"],
+        *t.segment.c["source", "references", "question", "details"],
+        _neighbour(-1).label("before"),
+        _neighbour(1).label("after"),
     )
     .select_from(t.place.join(t.item).join(t.segment))
     .where(t.place.c.annotator_id == bindparam("annotator"))
     .order_by(t.place.c.position)
 )
-_CURRENT = _PLACES.where(LEASED).limit(1)
+_CURRENT = Prepared(_PLACES.where(LEASED).limit(1))
 #: Joins a place to the latest revision of its judgment.
 ITS_JUDGMENT = and_(
     LATEST, *(t.judgment.c[name] == t.place.c[name] for name in ("item_id", "annotator_id", "showing"))
@@ -40,7 +51,7 @@ _PAST = (
 
 def current_item(worker: Worker) -> ItemStep | None:
     """The first item that the worker holds. Being at work on it renews the lease."""
-    row = worker.connection.execute(_CURRENT, {"annotator": worker.id}).first()
+    row = _CURRENT.first(worker.connection, {"annotator": worker.id})
     if row is None:
         worker.lease_ends = None
         return None
@@ -75,4 +86,6 @@ def _shown(campaign: Campaign, row: Row[*tuple[Any, ...]]) -> ShownItem:
         if campaign.settings.show_references
         else [],
         question=row.question,
+        context=Context(before=row.before or None, after=row.after or None),
+        suite=SuiteNotes.of(row.details) if row.question else None,
     )

@@ -38,12 +38,20 @@ class Skip(Message):
     reason: Comment | None = None
 
 
+class Context(Message):
+    """The source sentences on either side, in the same document."""
+
+    before: str | None = None
+    after: str | None = None
+
+
 class ShownItem(Message):
     id: str
     source: str
     translation: str
     references: list[str]
     question: str | None
+    context: Context = Context()
     suite: SuiteNotes | None = None
 
 

@@ -151,7 +151,11 @@ def _next_entries(worker: Worker, course: Course) -> list[Entry]:
 
 def _without_work(worker: Worker, course: Course) -> Step:
     # Someone paid by the task is not kept waiting for work that may never come back.
-    if course.ending or is_paid(worker, course) or (returns := first_possible_return(worker)) is None:
+    if (
+        course.ending
+        or is_paid(worker.campaign, course)
+        or (returns := first_possible_return(worker)) is None
+    ):
         return finish(worker, course)
     seconds = min(max(math.ceil(returns - worker.now), 1), LONGEST_WAIT_SECONDS)
     return Wait(retry_after=seconds, progress=worker.progress())

@@ -5,7 +5,7 @@ from flask_openapi import OpenAPI
 
 from mteval.store.database import Database, open_database
 from mteval.version import __version__
-from mteval.web import adjudication, api, console, judging, links, operations
+from mteval.web import adjudication, api, console, joining, judging, links, operations
 from mteval.web.access import allow, check_access
 from mteval.web.bodies import MAX_BODY_BYTES, ShallowJSON, limit_body
 from mteval.web.context import DATABASE, SITE
@@ -65,6 +65,7 @@ def create_app(database: Database) -> Flask:
         _public,
         operations.blueprint,
         links.blueprint,
+        joining.blueprint,
         judging.blueprint,
         adjudication.blueprint,
         console.blueprint,

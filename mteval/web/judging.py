@@ -4,8 +4,10 @@ import hashlib
 
 from flask import Blueprint, render_template
 
+from mteval.dispatch.crowd.course import find_course, is_paid, must_consent
 from mteval.protocols.languages import direction, html_language
 from mteval.web.access import allow, caller
+from mteval.web.context import database
 from mteval.web.controls import lay_out
 
 blueprint = Blueprint("judging", __name__)
@@ -24,6 +26,8 @@ def page(annotator_id: int) -> str:
     campaign = person.campaign
     # Ids start from 1 in every database, so alone they would hand one campaign's unsent answers to another.
     storage = hashlib.sha256(f"browser storage {campaign.salt} {annotator_id}".encode()).hexdigest()[:20]
+    with database().glance() as connection:
+        course = find_course(connection, annotator_id)
     return render_template(
         "judging/page.html",
         annotator_id=annotator_id,
@@ -32,4 +36,6 @@ def page(annotator_id: int) -> str:
         settings=campaign.settings,
         controls=lay_out(campaign.protocol),
         storage=storage,
+        must_consent=must_consent(campaign, course),
+        paid=is_paid(campaign, course),
     )

@@ -41,7 +41,7 @@ def read_known_items(
                 _builtin(kind, settings, protocol) if builtin else find(name), kind, protocol, corpus
             )
     _check_pass_mark(settings, protocol, [item for item in items if item.kind == "qualification"])
-    return tuple(items), tuple(_warnings(settings, protocol, items))
+    return tuple(items), tuple(_warnings(settings, protocol, corpus, items))
 
 
 def _builtin(kind: str, settings: Settings, protocol: Protocol) -> InputFile:
@@ -116,7 +116,9 @@ def _check_pass_mark(settings: Settings, protocol: Protocol, items: list[KnownIt
         )
 
 
-def _warnings(settings: Settings, protocol: Protocol, items: list[KnownItem]) -> Iterator[str]:
+def _warnings(
+    settings: Settings, protocol: Protocol, corpus: Corpus, items: list[KnownItem]
+) -> Iterator[str]:
     checks = [item for item in items if item.kind == "file"]
     name, training = settings.quality.known_answers, settings.training
     if checks and (flawed := sum(has_flaw(protocol, item.answers) for item in checks)) < _ENOUGH_FLAWED:
@@ -126,6 +128,12 @@ def _warnings(settings: Settings, protocol: Protocol, items: list[KnownItem]) ->
         )
     if settings.show_references and (bare := sum(not item.segment.references for item in checks)):
         yield f"{name}: {plural(bare, 'item')} would stand out without a reference. Add that column."
+    in_context = any(record.document or record.question for record in corpus.segments)
+    if in_context and (foreign := sum(not item.segment.id for item in checks)):
+        yield (
+            f"{name}: {plural(foreign, 'item')} would stand out without the context or samples that the rest "
+            "have. Use sources from the campaign's own segments."
+        )
     if BUILTIN in (training.practice, training.qualification):
         source = _BUILTIN_SOURCES[primary_language(settings.target_language)]
         if source != primary_language(settings.source_language):

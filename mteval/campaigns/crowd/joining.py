@@ -6,8 +6,9 @@ import secrets
 import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from mteval.campaigns.catalog import Campaign, campaign_from_row, find_campaign
 from mteval.campaigns.crowd.settings import Crowd
@@ -114,38 +115,43 @@ def is_same_person(connection: Connection, campaign: Campaign, caller: Caller, v
     return caller.campaign.id == campaign.id and connection.scalar(theirs) == visitor.platform_id
 
 
-def admit(connection: Connection, campaign: Campaign, visitor: Visitor) -> int | None:
-    """The id of the annotator whom the visitor proves to be, or None for a newcomer for whom there is room.
-
-    A participant id is no secret, so it proves nothing. Prolific's session id is known only to the
-    participant and the researcher.
-    """
-    same = (member.c.campaign_id == campaign.id, member.c.platform_id == visitor.platform_id)
-    if visitor.platform_id and (known := connection.execute(select(member).where(*same)).first()):
-        live = select(t.token.c.id).where(
-            t.token.c.annotator_id == known.annotator_id,
-            t.token.c.role == "annotator",
-            t.token.c.revoked_at.is_(None),
-        )
-        proved = known.session_id and hmac.compare_digest(known.session_id, visitor.session_id or "")
-        if not proved or not connection.execute(live).first():
-            raise ConflictError(
-                "Someone has joined with this participant id already. If that was you, go on in the browser "
-                "that you used, or ask the researcher for a personal link. Your work is kept."
-            )
-        return int(known.annotator_id)
+def check_room(connection: Connection, campaign: Campaign, visitor: Visitor) -> None:
+    """Someone who has joined before needs no room."""
     caps = find_open_link(connection, campaign)
-    if caps is None or caps.joined >= caps.people or campaign.state == "closed":
+    full = caps is None or caps.joined >= caps.people or campaign.state == "closed"
+    if full and _earlier(connection, campaign, visitor) is None:
         raise NoRoomError("This campaign has all the people that it needs.")
-    return None
 
 
 def join(database: Database, token: str, visitor: Visitor, *, consents: bool = False) -> str:
     """A personal token for a newcomer, or for someone who returns in another browser."""
     with database.write() as connection:
         campaign = find_campaign(connection, campaign_of_link(connection, token).name, lock=True)
-        person = admit(connection, campaign, visitor) or _enrol(connection, campaign, visitor, consents)
+        check_room(connection, campaign, visitor)
+        if earlier := _earlier(connection, campaign, visitor):
+            _check_proof(connection, earlier, visitor)
+        person = earlier.annotator_id if earlier else _enrol(connection, campaign, visitor, consents)
         return issue_token(connection, "annotator", person)
+
+
+def _earlier(connection: Connection, campaign: Campaign, visitor: Visitor) -> Row[*tuple[Any, ...]] | None:
+    same = (member.c.campaign_id == campaign.id, member.c.platform_id == visitor.platform_id)
+    return connection.execute(select(member).where(*same)).first() if visitor.platform_id else None
+
+
+def _check_proof(connection: Connection, earlier: Row[*tuple[Any, ...]], visitor: Visitor) -> None:
+    """A participant id is no secret. Prolific's session id is known only to its holder and the researcher."""
+    theirs = (t.token.c.annotator_id == earlier.annotator_id, t.token.c.role == "annotator")
+    unrevoked = connection.execute(
+        select(t.token.c.id).where(*theirs, t.token.c.revoked_at.is_(None))
+    ).first()
+    if not (
+        unrevoked and earlier.session_id and hmac.compare_digest(earlier.session_id, visitor.session_id or "")
+    ):
+        raise ConflictError(
+            "Someone has joined with this participant id already. If that was you, go on in the browser "
+            "that you used, or ask the researcher for a personal link. Your work is kept."
+        )
 
 
 def _enrol(connection: Connection, campaign: Campaign, visitor: Visitor, consents: bool) -> int:

@@ -60,21 +60,21 @@ def has_done_enough(worker: Worker, course: Course) -> bool:
     return course.batches >= course.max_batches
 
 
-def is_paid(worker: Worker, course: Course) -> bool:
+def is_paid(campaign: Campaign, course: Course) -> bool:
     """Whether they came from a platform to which they take a code."""
-    return course.joined and worker.campaign.settings.crowd.completion_code is not None
+    return course.joined and campaign.settings.crowd.completion_code is not None
 
 
 def finish(worker: Worker, course: Course) -> Done:
     """Whoever has judged anything real has completed. The researcher says whether the work was good."""
-    if not course.ending and not is_paid(worker, course):
+    if not course.ending and not is_paid(worker.campaign, course):
         return Done(progress=worker.progress())
     if not course.ending:
         real = select(t.judgment.c.id).where(
             t.judgment.c.annotator_id == worker.id, t.judgment.c.showing == 0
         )
         course.ending = "completed" if worker.connection.execute(real.limit(1)).first() else "no_work"
-    crowd, paid = worker.campaign.settings.crowd, is_paid(worker, course)
+    crowd, paid = worker.campaign.settings.crowd, is_paid(worker.campaign, course)
     return Finish(
         progress=worker.progress(),
         ending=course.ending,

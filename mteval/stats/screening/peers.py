@@ -35,7 +35,7 @@ class Judgments:
     people: int
 
     def by_person(self, values: Floats | Mask) -> Floats:
-        return np.bincount(self.person, values, self.people).astype(float)
+        return np.asarray(np.bincount(self.person, values, self.people), float)
 
     def of_peers(self, values: Floats | Mask) -> Floats:
         """For each judgment, the sum over the other judgments of its item."""

@@ -5,7 +5,6 @@ import * as questions from "./questions.js";
 import { count, showScreen } from "./screens.js";
 import * as stopwatch from "./stopwatch.js";
 import { forget, keep, recall } from "./storage.js";
-import { showSuiteNotes } from "./suite.js";
 
 const element = (id) => document.getElementById(id);
 const BLANK = { answers: {}, comment: "", unclear: false };
@@ -25,6 +24,13 @@ function fill({ answers, comment, unclear }) {
   element("unclear").checked = Boolean(unclear);
 }
 
+function showContext(context) {
+  for (const side of ["before", "after"]) {
+    const text = context[side] ?? "";
+    Object.assign(element(side), { textContent: text, title: text, hidden: !text });
+  }
+}
+
 function labelSubmit() {
   const flaws = questions.countFlaws();
   const verb = correcting ? "Save" : "Submit";
@@ -32,7 +38,7 @@ function labelSubmit() {
   element("submit").firstElementChild.textContent = questions.onlyFlaws ? `${verb}: ${summary}` : verb;
 }
 
-export const itemId = () => item.id;
+export const shownItem = () => item;
 export const isChanged = () => JSON.stringify(entered()) !== untouched;
 export const discardDraft = () => forget(`draft:${item.id}`);
 
@@ -46,7 +52,7 @@ export function edit(shown, saved = null) {
   item = shown;
   correcting = saved !== null;
   showTexts(item);
-  showSuiteNotes(item.suite, fitTexts);
+  showContext(item.context);
   element("correcting").hidden = element("forward").hidden = !correcting;
   element("skip").hidden = correcting;
   element("submit").hidden = questions.instant && !correcting;

@@ -1,5 +1,7 @@
 // The texts of an item. They only ever go into textContent, so markup in them stays text.
 
+import { showSuiteNotes } from "./suite.js";
+
 const element = (id) => document.getElementById(id);
 const SMALLEST_SIZE = 4;
 
@@ -23,6 +25,7 @@ export function showTexts(item) {
   element("no-translation").hidden = item.translation.trim() !== "";
   element("reference-list").replaceChildren(...item.references.map(paragraph));
   element("references").hidden = item.references.length === 0;
+  showSuiteNotes(item.suite, fitTexts);
 }
 
 addEventListener("resize", fitTexts);

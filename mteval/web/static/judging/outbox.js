@@ -21,7 +21,7 @@ async function deliver(letter) {
     const reply = await post(letter.path, letter.body, promise);
     forget(name);
     forget(`draft:${letter.body.item}`);
-    return reply.next;
+    return { ...reply.next, feedback: reply.feedback };
   } catch (refusal) {
     // With a new link, the same letter can still be delivered.
     if (refusal.status !== 401) forget(name);

@@ -8,6 +8,7 @@ import { sendJudgment, sendSkip, sendUnsent, unsent } from "./outbox.js";
 import { answerByKey, askForMissing, instant, whenInstantAnswer } from "./questions.js";
 import { currentScreen, describe, remark, showProgress, showRest, showScreen } from "./screens.js";
 import { forget, keep, recall } from "./storage.js";
+import { showFeedback, showStage } from "./training.js";
 
 const element = (id) => document.getElementById(id);
 
@@ -45,10 +46,11 @@ function showRefusal({ status, message }) {
 // The end of a batch comes without figures.
 function withProgress(next) {
   const size = latest?.progress.size ?? 0;
-  return { progress: { done: size, size }, ...next };
+  const stage = next.status === "batch_done" ? latest?.stage : undefined;
+  return { progress: { done: size, size }, stage, ...next };
 }
 
-function show(reply) {
+function show({ feedback, ...reply }) {
   const next = (latest = withProgress(reply));
   place = null;
   forget("correcting");
@@ -56,16 +58,21 @@ function show(reply) {
   if (next.status === "batch_done") keep("break", next);
   else forget("break");
   const { progress } = next;
-  if (next.status === "item") {
+  if (feedback) {
+    showFeedback(feedback, editor.shownItem());
+  } else if (next.status === "consent") {
+    showScreen("consent");
+  } else if (next.status === "item") {
+    showStage(next);
     showProgress(progress, progress.done + 1);
     element("back").disabled = progress.done === 0;
     editor.edit(next.item);
   } else {
     showProgress(progress);
-    showRest({ ...describe(next), back: progress.done > 0 || next.status === "batch_done" });
+    showRest({ ...describe(next), back: !next.ending && (progress.done > 0 || next.status === "batch_done") });
   }
   clearTimeout(waitTimer);
-  if (next.status === "wait") checkLater();
+  if (next.status === "wait" && !feedback) checkLater();
 }
 
 // A tab that nobody looks at takes no work.
@@ -134,8 +141,19 @@ async function closeGuidelines() {
   fitTexts();
 }
 
+async function begin() {
+  if (recall("guidelines read")) await resume();
+  else openGuidelines();
+}
+
 const actions = {
   submit,
+  async accept() {
+    await post("consent");
+    showScreen(null);
+    await begin();
+  },
+  understood: () => show(latest),
   back: goBack,
   forward: () => move(1),
   leave() {
@@ -170,7 +188,7 @@ element("skip-form").addEventListener("submit", (event) => {
   event.preventDefault();
   element("skip-dialog").close();
   const reason = element("skip-reason").value.trim();
-  exchange(async () => show(await sendSkip({ item: editor.itemId(), ...(reason && { reason }) })));
+  exchange(async () => show(await sendSkip({ item: editor.shownItem().id, ...(reason && { reason }) })));
 });
 
 listenForKeys((key, event) => {
@@ -182,5 +200,5 @@ listenForKeys((key, event) => {
   return true;
 });
 
-if (recall("guidelines read")) exchange(resume);
-else openGuidelines();
+if ("mustConsent" in element("page").dataset) showScreen("consent");
+else exchange(begin);

@@ -37,6 +37,17 @@ export function readAnswers() {
   ]);
 }
 
+const controlOf = (question) => [...flaws, ...steps].find((control) => control.dataset.question === question);
+export const isFlaw = (question) => flaws.includes(controlOf(question));
+
+/** An answer in words, as in "Tense: flawed". */
+export function describeAnswer(question, answer) {
+  const control = controlOf(question);
+  const text = control.closest(".flaw, .step").querySelector("bdi").textContent;
+  if (isFlaw(question)) return `${text}: ${answer ? "not flawed" : "flawed"}`;
+  return `${text.replace(/[?.]$/, "")}: ${control.classList.contains("yesno") ? ["no", "yes"][answer] : answer}`;
+}
+
 const firstUnanswered = () => steps.findIndex((step) => answerTo(step) === undefined);
 
 export function showAnswers(answers) {

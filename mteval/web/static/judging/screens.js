@@ -13,7 +13,7 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 export function showScreen(id) {
   for (const screen of document.querySelectorAll(".screen")) screen.hidden = screen.id !== id;
   stopwatch.run(id === "item");
-  element(id).focus({ preventScroll: true });
+  element(id)?.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
@@ -33,21 +33,45 @@ export function showProgress({ done, size, judged }, position = null) {
 }
 
 /** A screen without an item. `proceed` is the text of its main button, if it has one. */
-export function showRest({ title, text, proceed = "", back = false }) {
+export function showRest({ title, text, proceed = "", back = false, code = null, url = null }) {
   element("rest-title").textContent = title;
   element("rest-text").textContent = text;
   element("rest-continue").hidden = !proceed;
   element("rest-continue").firstElementChild.textContent = proceed;
+  Object.assign(element("code"), { textContent: code, hidden: !code });
+  Object.assign(element("return"), { href: url ?? "", hidden: !url });
   element("rest-back").hidden = !back;
   showScreen("rest");
 }
 
-/** The words for a reply that holds no item. */
-export function describe({ status, paused, progress }) {
-  if (status === "batch_done") {
-    const text = "All your answers are saved. This is a good place for a break: your link brings you back.";
-    return { title: "Batch finished", text, proceed: "Continue" };
+const ENDINGS = {
+  completed: { title: "All done", text: "All your answers are saved. Thank you." },
+  screened_out: { title: "Thank you for trying", text: "You did not reach the pass mark, so the task ends here." },
+  no_work: { title: "No work is left", text: "Other people have taken all the items. Thank you for coming." },
+};
+
+function describeEnding({ ending, code, return_url: url }) {
+  const { title, text } = ENDINGS[ending];
+  const next = code ? "Take this code back to the platform that sent you:" : "You can close this page.";
+  return { title, text: `${text} ${next}`, code, url };
+}
+
+function describeBreak(stage) {
+  if (stage === "practice") return { title: "Practice finished", text: "From here on, no answers are shown." };
+  if (stage === "qualification") {
+    return { title: "Qualification finished", text: "Your answers are marked when you continue." };
   }
+  const advice = "paid" in element("page").dataset
+    ? "Continue until the page gives you your code."
+    : "This is a good place for a break: your link brings you back.";
+  return { title: "Batch finished", text: `All your answers are saved. ${advice}` };
+}
+
+/** The words for a reply that holds no item. */
+export function describe(reply) {
+  const { status, paused, progress } = reply;
+  if (reply.ending) return describeEnding(reply);
+  if (status === "batch_done") return { ...describeBreak(reply.stage), proceed: "Continue" };
   if (status === "done") {
     const thanks = `You have judged ${count(progress.judged, "item")}, and all your answers are saved. Thank you. `;
     const text = "Nothing is left for you to judge, so you can close this page.";

@@ -1,0 +1,62 @@
+"""The open link. Looking at it stores nothing, so a link preview takes nobody's place."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.crowd import joining
+from mteval.campaigns.tokens import Caller, identify
+from mteval.errors import NotFoundError
+from mteval.web.access import allow, cookie_name
+from mteval.web.context import database
+from mteval.web.links import enter
+from mteval.web.rates import BAD_TOKENS, Rate
+
+blueprint = Blueprint("joining", __name__)
+
+#: A lecture hall behind one address fits.
+JOINS = Rate(300, 600, "Too many people are joining from your address. Try again in a few minutes.")
+_MOST_COOKIES = 50
+
+
+@blueprint.route("/join/<token>", methods=["GET", "POST"])
+@allow("anyone")
+def join(token: str) -> ResponseReturnValue:
+    campaign = _campaign_of(token)
+    crowd = campaign.settings.crowd
+    visitor = joining.read_visitor(crowd, request.args)
+    if own := _own_token(campaign, visitor):
+        return enter(own)
+    try:
+        if request.method == "POST":
+            JOINS.count()
+            return enter(
+                joining.join(database(), token, visitor, consents=request.form.get("consent") == "yes")
+            )
+        with database().read() as connection:
+            joining.check_room(connection, campaign, visitor)
+    except joining.NoRoomError as error:
+        return render_template("judging/join.html", crowd=crowd, full=str(error)), 409
+    return render_template("judging/join.html", crowd=crowd, consent=crowd.consent)
+
+
+def _campaign_of(token: str) -> Campaign:
+    try:
+        with database().glance() as connection:
+            return joining.campaign_of_link(connection, token)
+    except NotFoundError:
+        BAD_TOKENS.count()
+        raise
+
+
+def _own_token(campaign: Campaign, visitor: joining.Visitor) -> str | None:
+    """The visitor's personal token, if this browser holds it."""
+    tokens = [
+        value for name, value in request.cookies.items() if name.startswith(cookie_name("annotator", None))
+    ]
+    with database().read() as connection:
+        for token in reversed(tokens[-_MOST_COOKIES:]):
+            holder = identify(connection, token)
+            if isinstance(holder, Caller) and joining.is_same_person(connection, campaign, holder, visitor):
+                return token
+    return None
