@@ -17,6 +17,8 @@ _SOURCE = re.compile(r"(?<![a-z])(src|sources?)(?![a-z])", re.IGNORECASE)
 _REFERENCE = re.compile(r"(?<![a-z])(ref[a-ds]?|references?)(?![a-z])", re.IGNORECASE)
 _WHOLE = (".csv", ".tsv", ".xlsx", ".jsonl", ".xml")
 
+_NOT_TEXTS = (".toml", ".md", ".json", ".html", ".py", ".sh", ".log", ".zip", ".db", ".db-wal", ".db-shm")
+
 Languages = tuple[str, str]
 
 
@@ -47,7 +49,7 @@ def sort_files(
     rest = [each for file in files for each in _expanded(file) if each.path.resolve() not in named]
     main = source or _main_file(rest)
     rest = [file for file in rest if file != main]
-    references = [*references, *(file for file in rest if _REFERENCE.search(file.path.name))]
+    references = [*references, *(file for file in rest if _is_reference(file))]
     outputs = [file for file in rest if file not in references]
     start = Start(
         "source", main, references, dict(zip(_system_names(outputs), outputs, strict=True)), languages
@@ -69,10 +71,12 @@ def _expanded(file: InputFile) -> list[InputFile]:
     if not file.path.is_dir() or any(file.path.glob("sources/*-*.txt")):
         return [file]
     paths = (path for path in sorted(file.path.iterdir()) if not path.name.startswith("."))
-    inner = (
-        InputFile.at(path, file.encoding) for path in paths if path.suffix not in (".toml", ".md", ".db")
-    )
+    inner = (InputFile.at(path, file.encoding) for path in paths if path.suffix not in _NOT_TEXTS)
     return [each for entry in inner for each in _expanded(entry) if not _is_whole(each)]
+
+
+def _is_reference(file: InputFile) -> bool:
+    return bool(_REFERENCE.search(file.path.name) or _REFERENCE.fullmatch(file.path.parent.name))
 
 
 def _is_whole(file: InputFile) -> bool:

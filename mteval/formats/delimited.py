@@ -1,26 +1,24 @@
 """Tables with commas, semicolons or tabs between their cells."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import accumulate, chain, islice
+from itertools import accumulate, islice
 from typing import Literal
 
 from mteval.errors import InputError
 from mteval.formats.grid import CHUNK_ROWS, ROWS_ABOVE_HEADER, Chunk, Grid, IsHeader, NoHeaderError
-from mteval.formats.limits import MAX_COLUMNS, MAX_LINE_CHARACTERS, MAX_ROW_CHARACTERS, MAX_ROWS
-from mteval.formats.text import LINE_END, InputFile
+from mteval.formats.limits import MAX_COLUMNS, MAX_LINE_CHARACTERS
+from mteval.formats.text import LINE_END, InputFile, decode, stream_lines
 
 _SEPARATORS = ",;\t"
-_BLOCK = 2**18
 _QUOTED_TSV_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]++|"")*+)"(?![^\t\r\n])')
 
 
-def delimited_grid(file: InputFile, text: str, is_header: IsHeader, *, literal_tabs: bool = False) -> Grid:
+def delimited_grid(file: InputFile, data: bytes, is_header: IsHeader, *, literal_tabs: bool = False) -> Grid:
     """``literal_tabs`` is for formats whose own files never quote, where only a spreadsheet's would."""
-    top, tried = list(islice(lines_of(file, text), 2 * ROWS_ABOVE_HEADER)), []
+    top, tried = list(islice(stream_lines(file, data), 2 * ROWS_ABOVE_HEADER)), []
     for start in range(min(len(top), ROWS_ABOVE_HEADER)):
         candidates = []
         for separator in _SEPARATORS:
@@ -29,44 +27,25 @@ def delimited_grid(file: InputFile, text: str, is_header: IsHeader, *, literal_t
                 candidates.append((next(reader), separator, start + reader.line_num))
         for header, separator, above in sorted(candidates, key=lambda each: -len(each[0])):
             if is_header(header[: 10 * MAX_COLUMNS]):
-                quoted = separator != "\t" or _tabs_are_quoted(file, text, top[start], literal_tabs)
-                chunks = _chunks(file, islice(lines_of(file, text), above, None), separator, above, quoted)
+                quoted = separator != "\t" or _tabs_are_quoted(file, data, top[start], literal_tabs)
+                chunks = _chunks(
+                    file, islice(stream_lines(file, data), above, None), separator, above, quoted
+                )
                 return Grid(header, chunks, protected=not literal_tabs)
             tried.append(header[:MAX_COLUMNS])
     raise NoHeaderError(tried)
 
 
-def lines_of(file: InputFile, text: str) -> Iterator[str]:
-    """Lines that end in a line feed, without a second copy of the whole text."""
-    if max(text.count("\n"), text.count("\r")) > MAX_ROWS + 1:
-        raise InputError(f"{file.name} has more lines than the limit of {MAX_ROWS:,}. Split it.")
-
-    def blocks() -> Iterator[io.StringIO]:
-        start = 0
-        while start < len(text):
-            line_end = LINE_END.search(text, start + _BLOCK, start + _BLOCK + 2 * MAX_ROW_CHARACTERS)
-            end = line_end.end() if line_end else len(text)
-            last = max(
-                text.rfind("\n", start, start + _BLOCK), text.rfind("\r", start, start + _BLOCK), start - 1
-            )
-            if (line_end.start() if line_end else end) - last - 1 > MAX_ROW_CHARACTERS:
-                where = file.where(max(text.count("\n", 0, last + 1), text.count("\r", 0, last + 1)) + 1)
-                raise InputError(f"{where} is longer than the limit of {MAX_ROW_CHARACTERS:,} characters.")
-            yield io.StringIO(text[start:end], newline=None)
-            start = end
-
-    return chain.from_iterable(blocks())
-
-
-def _tabs_are_quoted(file: InputFile, text: str, header_line: str, seldom: bool) -> bool:
+def _tabs_are_quoted(file: InputFile, data: bytes, header_line: str, seldom: bool) -> bool:
     """Spreadsheets quote TSV cells as in CSV; scripts write quotation marks as they stand.
 
     The file is a spreadsheet's only if a spreadsheet could have written each of its quotation marks.
     """
-    if '"' not in text:
+    if b'"' not in data:
         return False
     if '"' in header_line:
         return True
+    text = decode(file, data)
     cells = _QUOTED_TSV_CELL.findall(text)
     if sum(cell.count('"') + 2 for cell in cells) != text.count('"'):
         return False
@@ -75,7 +54,7 @@ def _tabs_are_quoted(file: InputFile, text: str, header_line: str, seldom: bool)
     if any("\t" in cell and LINE_END.search(cell) for cell in cells):
         # An opening mark on one row and a closing one on a later row leave every line complete.
         return any(
-            line.strip() and line.count("\t") != header_line.count("\t") for line in lines_of(file, text)
+            line.strip() and line.count("\t") != header_line.count("\t") for line in stream_lines(file, data)
         )
     return not seldom and all(re.search(r"[\t\r\n,;]|^$", cell) for cell in cells)
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from mteval.errors import InputError
-from mteval.formats.delimited import lines_of
 from mteval.formats.grid import Grid, IsHeader, NoHeaderError, in_chunks
 from mteval.formats.limits import MAX_COLUMNS
 from mteval.formats.options import header_key
-from mteval.formats.text import InputFile, nfc
+from mteval.formats.text import InputFile, nfc, stream_lines
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -50,11 +49,11 @@ def json_cell(value: Any) -> str:
     return text if text.isascii() and "\0" not in text else nfc(_NOT_TEXT.sub("\ufffd", text))
 
 
-def json_lines_grid(file: InputFile, text: str, is_header: IsHeader) -> Grid:
+def json_lines_grid(file: InputFile, data: bytes, is_header: IsHeader) -> Grid:
     """A key may be left out of any line, so a first pass finds the columns."""
     position: dict[str, int] = {}
     titles: dict[str, str] = {}
-    for _, record in _records(file, text):
+    for _, record in _records(file, data):
         if not record.keys() <= position.keys():
             for key in record:
                 title = json_cell(key)
@@ -71,11 +70,11 @@ def json_lines_grid(file: InputFile, text: str, is_header: IsHeader) -> Grid:
             cells[position[key]] = json_cell(value)
         return cells
 
-    return Grid(header, in_chunks((line, row(record)) for line, record in _records(file, text)))
+    return Grid(header, in_chunks((line, row(record)) for line, record in _records(file, data)))
 
 
-def _records(file: InputFile, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    for line, content in enumerate(lines_of(file, text), 1):
+def _records(file: InputFile, data: bytes) -> Iterator[tuple[int, dict[str, Any]]]:
+    for line, content in enumerate(stream_lines(file, data), 1):
         if content := content.strip():
             if not isinstance(record := parse_json(file, content, line), dict):
                 raise InputError(f"{file.where(line)}: JSON Lines needs one object, in braces, on each line.")

@@ -20,7 +20,7 @@ from mteval.formats.json_lines import json_lines_grid
 from mteval.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_LINE_CHARACTERS, MAX_ROWS
 from mteval.formats.options import PLAIN, TableOptions, header_key
 from mteval.formats.spreadsheet_text import unprotect
-from mteval.formats.text import InputFile, decode, read_unpacked
+from mteval.formats.text import InputFile, decode, opening, read_unpacked
 
 __all__ = ["Table", "header_key", "read_table"]
 
@@ -140,14 +140,14 @@ def _grid(
         return xlsx_grid(file, data, is_header, sheet)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{file.name} is an old or password-protected Excel file. Save it as xlsx or CSV.")
-    text = decode(file, data)
-    if re.match(r'\s*\{\s*"', text):
-        return json_lines_grid(file, text, is_header)
-    if re.match(r"\s*\[\s*\{", text):
+    start = opening(file, data)
+    if re.match(r'\s*\{\s*"', start):
+        return json_lines_grid(file, data, is_header)
+    if re.match(r"\s*\[\s*\{", start):
         if json_list:
-            return json_list(file, text)
+            return json_list(file, decode(file, data))
         raise InputError(f"{file.name} is one JSON list. Save it as JSON Lines, one object on each line.")
-    return delimited_grid(file, text, is_header, literal_tabs=literal_tabs)
+    return delimited_grid(file, data, is_header, literal_tabs=literal_tabs)
 
 
 def _no_header(

@@ -6,14 +6,18 @@ import re
 import tarfile
 import unicodedata
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from mteval.errors import InputError
-from mteval.formats.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS, MAX_ROWS
+from mteval.formats.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS, MAX_ROW_CHARACTERS, MAX_ROWS
 
 # str.splitlines would also split at form feeds and Unicode separators, which occur inside sentences.
 LINE_END = re.compile(r"\r\n|\n|\r")
+_BLOCK = 2**18
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,45 @@ def decode(file: InputFile, data: bytes) -> str:
         line = text.count("\n", 0, position) + 1
         raise InputError(f"{file.where(line)}: text cannot hold a NUL character. {advice}")
     return nfc(text.removeprefix("\ufeff"))
+
+
+def opening(file: InputFile, data: bytes) -> str:
+    """The start of the text, by which to tell its format."""
+    with _reader(file, data) as reader:
+        return reader.read(_BLOCK).removeprefix("\ufeff")
+
+
+def stream_lines(file: InputFile, data: bytes) -> Iterator[str]:
+    """The lines of `decode`, with line feeds, a few at a time: a whole text can take four times its bytes."""
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_ROWS + 1:
+        raise InputError(f"{file.name} has more lines than the limit of {MAX_ROWS:,}. Split it.")
+
+    def blocks() -> Iterator[io.StringIO]:
+        lines = 0
+        with _reader(file, data) as reader:
+            while block := reader.read(_BLOCK) + reader.readline(MAX_ROW_CHARACTERS + 1):
+                last_starts = block.rfind("\n", 0, -1) + 1
+                if "\0" in block:
+                    decode(file, data)
+                if len(block.removesuffix("\n")) - last_starts > MAX_ROW_CHARACTERS:
+                    where = file.where(lines + block.count("\n", 0, last_starts) + 1)
+                    raise InputError(
+                        f"{where} is longer than the limit of {MAX_ROW_CHARACTERS:,} characters."
+                    )
+                yield io.StringIO(nfc(block if lines else block.removeprefix("\ufeff")))
+                lines += block.count("\n")
+
+    return chain.from_iterable(blocks())
+
+
+@contextmanager
+def _reader(file: InputFile, data: bytes) -> Iterator[io.TextIOWrapper]:
+    """A failure is left to `decode`, which can name its line."""
+    try:
+        yield io.TextIOWrapper(io.BytesIO(data), file.encoding, newline=None)
+    except (LookupError, UnicodeError):
+        decode(file, data)
+        raise InputError(f"{file.name} is not {file.encoding} text. Check --encoding.") from None
 
 
 def read_lines(file: InputFile) -> list[str]:

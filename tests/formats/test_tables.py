@@ -57,6 +57,11 @@ def test_table_as_people_save_it_reads_as_the_clean_one(saved, form):
     assert rows_of(saved(SAVED_FORMS[form])) == ROWS
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp949"])
+def test_named_encoding_is_used(saved, encoding):
+    assert rows_of(saved(CLEAN, encoding=encoding)) == ROWS
+
+
 def test_rows_know_their_lines_past_cells_with_line_breaks(saved):
     text = 'Title\nitem,annotator\n"a\r\nb",x\n\n' + "c,y\n" * 600
     assert read_table(saved(text), ["item"]).lines.tolist() == [3, *range(6, 606)]
@@ -102,6 +107,8 @@ REFUSED = {
     "line 3: a cell is longer": "item,annotator\n\n1," + "a" * 500_000,
     "line 2 is longer than the limit of 2,000,000": "item,annotator\n" + "," * 2_000_001 + "\n1,a",
     "more lines than the limit": "item,annotator" + "\n" * 5_000_002,
+    "line 70002: this is not utf-8": b"item,annotator\n" + b"1,ann\n" * 70_000 + b"\xff,a",
+    "line 2: text cannot hold a NUL": "item,annotator\n1,\0",
     "line 3: this is not utf-8 text.*--encoding": CLEAN.encode("cp949"),
     "line 2: this is not valid JSON": '{"item": 1, "annotator": 2}\n{"item": ',
     "line 1: the JSON is nested too deeply": '{"item": ' + "[" * 200_000,
