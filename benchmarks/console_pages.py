@@ -109,7 +109,8 @@ def measure(database):
     medians = [1000 * statistics.median(times) for times in (alone, beside)]
     print(
         f"Median judgment: {medians[0]:.1f} ms alone, {medians[1]:.1f} ms during the build "
-        f"({medians[1] / medians[0]:.2f} times). Slowest: {1000 * max(alone):.0f} and {1000 * max(beside):.0f} ms."
+        f"({medians[1] / medians[0]:.2f} times). "
+        f"Slowest: {1000 * max(alone):.0f} and {1000 * max(beside):.0f} ms."
     )
     wait_for("report")
     for page in PAGES:

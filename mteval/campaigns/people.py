@@ -18,6 +18,8 @@ from mteval.store.bulk import insert_with_ids
 from mteval.store.database import Database
 
 MAX_INVITED = 10_000
+#: The row that owns a suite's automatic answers. It is no person.
+AUTOMATIC = "(automatic)"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,13 @@ class Link:
 
     def url(self, base: str) -> str:
         return base.rstrip("/") + self.path
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    #: None unless they are excluded.
+    excluded_reason: str | None
 
 
 def annotator_ids(connection: Connection, campaign_id: int) -> dict[str, int]:
@@ -57,14 +66,13 @@ def find_person(connection: Connection, campaign_id: int, name: str) -> int:
     return found
 
 
-def name_of(connection: Connection, campaign_id: int, person_id: int) -> str:
-    query = select(t.annotator.c.name).where(
+def person_by_id(connection: Connection, campaign_id: int, person_id: int) -> Person:
+    query = select(*t.annotator.c["name", "excluded_reason"]).where(
         t.annotator.c.campaign_id == campaign_id, t.annotator.c.id == person_id
     )
-    name: str | None = connection.scalar(query)
-    if name is None:
+    if (row := connection.execute(query).first()) is None:
         raise NotFoundError("The campaign has no such person.")
-    return name
+    return Person(*row)
 
 
 def link_holders(connection: Connection, campaign_id: int, role: Role) -> dict[str, bool]:
@@ -93,6 +101,8 @@ def invite(
     if not 0 < len(names) <= MAX_INVITED:
         raise InputError(f"Give at least one name, and at most {MAX_INVITED:,} at a time.")
     names = [clean_name(name, "a person") for name in names]
+    if AUTOMATIC in names:
+        raise InputError(f'The name "{AUTOMATIC}" is kept for automatic answers. Choose another.')
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"Each person needs a name of their own, but these stand twice: {listed(repeated)}.")
     links = []

@@ -46,7 +46,7 @@ def call_apart(
 
 def _answer_call() -> None:
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)
     output, sys.stdout = sys.stdout.buffer, sys.stderr
     function, location, arguments, keywords = pickle.load(sys.stdin.buffer)
     try:

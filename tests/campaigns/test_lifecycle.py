@@ -5,7 +5,7 @@ import pytest
 from mteval.campaigns.lifecycle import set_state
 from mteval.campaigns.listing import summarize_campaigns
 from mteval.campaigns.people import invite, revoke
-from mteval.errors import ConflictError, NotFoundError
+from mteval.errors import ConflictError, InputError, NotFoundError
 from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import make_campaign
 
@@ -50,6 +50,8 @@ def test_revoking_or_inviting_several_is_all_or_nothing(sqlite):
         revoke(sqlite, "news", ["ann"], "adjudicator")
     with pytest.raises(ConflictError, match="working link already: ann"):
         invite(sqlite, "news", ["bob", "ann"], replace=False)
+    with pytest.raises(InputError, match="kept for automatic answers"):
+        invite(sqlite, "news", ["bob", "(automatic)"])
     assert (ann.caller.name, list(status_of(sqlite).annotators)) == ("ann", ["ann"])
 
 

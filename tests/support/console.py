@@ -37,7 +37,7 @@ class Console:
         return path if path.startswith("/") else f"/console/campaigns/1/{path}"
 
     def _checked(self, reply, status):
-        assert status in (None, reply.status_code), reply.text
+        assert status in (None, reply.status_code), words(reply)[:600]
         return reply
 
 

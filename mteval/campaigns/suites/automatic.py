@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Row, select, update
 
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.counting import LATEST, encode_answers
-from mteval.campaigns.people import ensure_annotators
+from mteval.campaigns.people import AUTOMATIC, ensure_annotators
 from mteval.campaigns.places import settle
 from mteval.campaigns.settings import Settings
 from mteval.errors import listed
@@ -25,7 +25,7 @@ from mteval.formats.suites.phenomena import in_branches
 from mteval.store import tables as t
 from mteval.store.bulk import chunks, insert_many
 
-ANNOTATOR = "(automatic)"
+ANNOTATOR = AUTOMATIC
 
 _ITEMS = select(t.item.c.id, t.item.c.translation, t.segment.c.key).select_from(t.item.join(t.segment))
 

@@ -26,7 +26,6 @@ from mteval.web.context import database
 blueprint = Blueprint("data", __name__)
 
 _FORMATS = (".csv", ".xlsx", ".tsv", ".jsonl")
-_MEANINGS = {"flawed": {"yes": "0", "no": "1"}, "clean": {"yes": "1", "no": "0"}}
 
 
 @blueprint.get("/data")
@@ -63,10 +62,7 @@ def archive() -> Response:
 @answered_by(page)
 def import_() -> None:
     campaign = current_campaign()
-    options = TableOptions(
-        values=_MEANINGS.get(request.form.get("yes", ""), {}),
-        sheet=request.form.get("sheet", "").strip() or None,
-    )
+    options = _table_options()
     with uploaded_file() as file:
         imported = import_judgments(
             database(), campaign.name, file, options, dry_run="dry_run" in request.form
@@ -136,3 +132,23 @@ def _download(
         small = summarize(connection, campaign).judgments_needed <= SMALL
     call = write if small else partial(call_apart, write)
     return download(name, suffix, lambda path: call(database(), campaign.name, path, *more))
+
+
+def _table_options() -> TableOptions:
+    def listed_in(field: str) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, request.form.get(field, "").split(","))))
+
+    def pairs_in(field: str, split: Callable[[str, str], tuple[str, str, str]]) -> dict[str, str]:
+        if unpaired := [text for text in listed_in(field) if "=" not in text]:
+            raise InputError(f'"{unpaired[0][:40]}" lacks its "=". Write pairs as the field\'s example does.')
+        parts = (split(text, "=") for text in listed_in(field))
+        return {left.strip(): right.strip() for left, _, right in parts}
+
+    return TableOptions(
+        columns=pairs_in("columns", str.partition),
+        values=pairs_in("values", str.rpartition),
+        questions=listed_in("questions"),
+        ignore=listed_in("ignore"),
+        wide="wide" in request.form,
+        sheet=request.form.get("sheet", "").strip() or None,
+    )

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, g, request
 
 from mteval.campaigns import people
 from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.crowd.joining import find_open_link
 from mteval.campaigns.listing import summarize
 from mteval.campaigns.tokens import Role
 from mteval.errors import InputError, plural
@@ -19,7 +20,7 @@ from mteval.web.context import database, public_url
 blueprint = Blueprint("people", __name__)
 
 _ROLES: tuple[Role, ...] = ("annotator", "adjudicator")
-_PERSON = f"/people/<{ID}:person_id>"
+PERSON = f"/people/<{ID}:person_id>"
 
 
 @blueprint.get("/people")
@@ -28,20 +29,23 @@ def page() -> Response:
     campaign = current_campaign()
     with database().read() as connection:
         ids = people.annotator_ids(connection, campaign.id)
-    return render("people", "people.page", ids=ids, **_context(campaign))
+        open_link = find_open_link(connection, campaign)
+    return render("people", "people.page", ids=ids, open_link=open_link, **_context(campaign))
 
 
-@blueprint.get(_PERSON)
+@blueprint.get(PERSON)
 @allow("researcher")
 def person(person_id: int) -> Response:
     campaign = current_campaign()
-    name = _name_of(campaign, person_id)
+    with database().read() as connection:
+        found = people.person_by_id(connection, campaign.id, person_id)
     return render(
         "person",
         "people.person",
         at={"person_id": person_id},
         person_id=person_id,
-        name=name,
+        name=found.name,
+        exclusion=found.excluded_reason,
         **_context(campaign),
     )
 
@@ -55,21 +59,21 @@ def invite() -> None:
     notify(f"Invited {plural(len(names), _role())}.")
 
 
-@blueprint.post(f"{_PERSON}/link")
+@blueprint.post(f"{PERSON}/link")
 @allow("researcher")
 @answered_by(person)
 def new_link(person_id: int) -> None:
     campaign = current_campaign()
-    [link] = _give_links(campaign, [_name_of(campaign, person_id)], replace=True)
+    [link] = _give_links(campaign, [name_of(campaign, person_id)], replace=True)
     notify(f"{link.name} has a new link." + " The earlier one no longer works." * link.replaces)
 
 
-@blueprint.post(f"{_PERSON}/revoke")
+@blueprint.post(f"{PERSON}/revoke")
 @allow("researcher")
 @answered_by(person)
 def revoke(person_id: int) -> None:
     campaign = current_campaign()
-    name = _name_of(campaign, person_id)
+    name = name_of(campaign, person_id)
     people.revoke(database(), campaign.name, [name], _role())
     forget_snapshot(campaign)
     notify(f"The {_role()} link of {name} no longer works. Their work still counts.")
@@ -101,6 +105,6 @@ def _role() -> Role:
     raise InputError("The role must be annotator or adjudicator.")
 
 
-def _name_of(campaign: Campaign, person_id: int) -> str:
+def name_of(campaign: Campaign, person_id: int) -> str:
     with database().read() as connection:
-        return people.name_of(connection, campaign.id, person_id)
+        return people.person_by_id(connection, campaign.id, person_id).name

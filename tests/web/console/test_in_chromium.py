@@ -102,8 +102,9 @@ def test_progress_is_live_closing_asks_first_and_pages_fit_a_phone(sqlite, serve
         page.get_by_role("button", name="Close campaign").click()
         page.get_by_role("dialog").get_by_role("button", name=answer).click()
         expect(page.locator("#facts .tag")).to_have_text(state)
+    # The form's address gives way to the page's own, so that reloading sends nothing again.
+    page.wait_for_url("**/campaigns/1/")
     home = page.url
-    assert home.endswith("/campaigns/1/"), "reloading sends no form again"
     for path in ("", "people", "people/1", "items", "items/1", "data", "../../new", "../../"):
         page.goto(home + path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path

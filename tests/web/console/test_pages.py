@@ -79,11 +79,12 @@ def test_users_text_stays_text_on_every_page(database):
 
 
 def test_judgments_and_systems_go_in_and_out(console, sqlite, tmp_path):
-    table = "segment,system,annotator,tense\n1,alpha,ann,yes\n"
-    console.post("data/judgments", file=upload("a.csv", table), yes="flawed", dry_run="on")
+    layout = {"values": "yes=0, no=1", "columns": "annotator=worker", "questions": "tense"}
+    table = "segment,system,worker,tense\n1,alpha,ann,yes\n"
+    console.post("data/judgments", file=upload("a.csv", table), dry_run="on", **layout)
     assert not status_of(sqlite).judgments
     assert "Imported 1 judgment" in words(
-        console.post("data/judgments", file=upload("a.csv", table), yes="flawed")
+        console.post("data/judgments", file=upload("a.csv", table), **layout)
     )
     assert "tense 1 of 1" in words(console.get("items", category="tense"))
     export_judgments(sqlite, "news", tmp_path / "out.csv")
