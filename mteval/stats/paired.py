@@ -37,11 +37,12 @@ def _p_values(
     exact = 2**segments <= rounds
     extreme = np.zeros(pairs)
     for block in _blocks(2**segments if exact else rounds, max(segments, 20 * pairs)):
+        swaps: NDArray[np.integer]
         if exact:
             swaps = (np.array(block)[:, None] >> np.arange(segments)) & 1
         else:
             random_bytes = rng.integers(0, 256, (len(block), -(-segments // 8)), dtype=np.uint8)
-            swaps = np.unpackbits(random_bytes, axis=1, count=segments).astype(np.int64)
+            swaps = np.unpackbits(random_bytes, axis=1, count=segments)
         extreme += count_extreme(swaps.astype(float))
     return extreme / 2**segments if exact else (extreme + 1) / (rounds + 1)
 

@@ -7,6 +7,7 @@ from scipy import stats
 from sqlalchemy import update
 
 from mteval.formats.records import Corpus, SegmentRecord
+from mteval.protocols.builtin import builtin_protocol
 from mteval.report.assemble import report_campaigns
 from mteval.stats.metrics import TextMetric
 from mteval.store import tables as t
@@ -100,3 +101,14 @@ def test_where_bleu_and_people_part_is_shown_with_the_texts(sqlite, tmp_path):
     assert level["pearson"]["value"] == pytest.approx(stats.pearsonr(x, y).statistic)
     assert level["categories"]["tense"]["kendall"] == pytest.approx(stats.kendalltau(x, y).statistic)
     assert level["categories"]["article"]["pearson"]["value"] is None
+
+
+@pytest.mark.parametrize(("protocol", "kept"), [("yesno", slice(0, 3, 2)), ("gae", slice(3))])
+def test_an_empty_reference_is_none_in_a_suite_and_never_an_example(sqlite, tmp_path, protocol, kept):
+    references, protocol = [REFERENCES[0], "", REFERENCES[2]], builtin_protocol(protocol)
+    make_campaign(sqlite, corpus=corpus_with(zip(references)), protocol=protocol)
+    import_rows(sqlite, tmp_path, [(n, "alpha", "ann", dict.fromkeys(protocol.ids, 1)) for n in (1, 2, 3)])
+    found = report_of(sqlite).to_json()
+    peer = sacrebleu.corpus_bleu(OUTPUT[kept], [references[kept]])
+    assert found["systems"]["alpha"]["bleu"] == pytest.approx(peer.score)
+    assert [each["segment"] for each in found["metrics"]["bleu"]["underrated"]] == ["3", "1"]

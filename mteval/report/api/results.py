@@ -149,6 +149,11 @@ def agreement_frame(agreement: Agreement) -> pd.DataFrame:
             **_columns("fleiss_kappa", found.fleiss_kappa),
             **_columns("ac1", found.ac1),
         }
+        if question is agreement.sentence_score:
+            # The other coefficients count exact matches, which say little about a score.
+            rows[question.id] = {
+                key: value for key, value in rows[question.id].items() if key.startswith(("items", "alpha"))
+            }
     verdicts = [question.verdict.word for question in agreement.rows]
     return _frame(rows, "question").astype({"items": int}).assign(verdict=verdicts)
 

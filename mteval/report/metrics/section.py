@@ -21,7 +21,12 @@ NO_REFERENCES = "The campaign has no references."
 
 def metrics_section(study: Study, ranking: Ranking, metrics: Sequence[MetricFigures]) -> Section:
     if not metrics:
-        advice = "For BLEU and chrF, name them under `references` in the campaign file."
+        where = (
+            "in the suite's `reference` column"
+            if study.is_suite
+            else "under `references` in the campaign file"
+        )
+        advice = f"For BLEU and chrF, give them {where}."
         return Section("metrics", "BLEU against people", [f"{NO_REFERENCES} {advice}"])
     judged = any(system.segments for system in ranking.systems)
     scopes = (
@@ -30,15 +35,15 @@ def metrics_section(study: Study, ranking: Ranking, metrics: Sequence[MetricFigu
     tables = [_scores_table(ranking, metrics, sample) for sample in scopes]
     if any(metric.correlation.pairwise_accuracy is not None for metric in metrics):
         tables.append(_correlation_table(metrics))
-    if any(metric.discords for metric in metrics):
+    if any(metric.discords for metric in metrics) and not study.is_suite:
         tables.append(_discords_table(metrics))
-    if ranking.pairs:
+    if ranking.pairs and not study.is_suite:
         tables += [_pairs_table(ranking, metrics, sample) for sample in scopes]
     charted = [metric for metric in metrics if metric.id == "bleu" or metric.signature is None]
     return Section(
         "metrics",
         f"{metrics[0].title} against people",
-        findings=[*_concord(metrics), _leader(metrics[0])],
+        findings=[*([] if study.is_suite else _concord(metrics)), _leader(metrics[0])],
         warnings=[*_warnings(study, metrics), *_reference_warnings(study, metrics[0])],
         charts=[chart for metric in charted for chart in scatter_chart(ranking, metric)],
         tables=tables,
@@ -113,7 +118,7 @@ def _reference_warnings(study: Study, metric: MetricFigures) -> list[str]:
     warnings, segments = [], study.corpus.segments
     if absent := len(segments) - metric.segments:
         warnings.append(f"Left out of the metrics, for want of a reference: {plural(absent, 'segment')}.")
-    referenced = (each for each in segments if each.references and each.source.strip())
+    referenced = (each for each in segments if each.references and each.source.strip() and not study.is_suite)
     if blank := sum(not "".join(each.references).strip() for each in referenced):
         warnings.append(
             f"The reference is empty for {plural(blank, 'segment')}. As in sacrebleu, nothing can match "

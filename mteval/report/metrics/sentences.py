@@ -64,9 +64,12 @@ def compare_sentences(study: Study, source: MetricSource) -> SentenceFigures:
 
 
 def _item_scores(study: Study, source: MetricSource) -> Floats:
-    """(items,): the mean over the systems that share the item, or NaN."""
+    """(items,): the mean over the systems that share the item. NaN if it has no score or an empty reference."""
     item_of, items = study.votes.item_of, len(study.votes.item_ids)
     known = source.known[study.positions] & (item_of >= 0)
+    if source.signature:
+        segments = (study.corpus.segments[at] for at in study.positions)
+        known &= np.array([bool("".join(each.references).strip()) for each in segments], dtype=bool)[:, None]
     scores = source.sentence_score(source.statistics[study.positions][known])
     counts = np.bincount(item_of[known], minlength=items)
     return np.bincount(item_of[known], scores, minlength=items) / np.where(counts, counts, np.nan)

@@ -1,7 +1,7 @@
 """Every metric in one form, whether sacrebleu computes it or a table supplied it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,8 +38,18 @@ def metric_sources(study: Study, *, ter: bool = False, progress: Progress = sile
     if any(text.strip() for segment in study.corpus.segments for text in segment.references):
         language = study.settings.target_language
         for metric in (metrics.bleu(language), metrics.chrf(), *([metrics.ter(language)] if ter else [])):
-            yield text_source(metric, study.corpus, study.cache, progress)
+            yield text_source(metric, _scored_corpus(study), study.cache, progress)
     yield from map(_loaded_source, study.loaded_metrics)
+
+
+def _scored_corpus(study: Study) -> Corpus:
+    """In a suite an empty cell is no reference. An empty line is an empty one, as in sacrebleu."""
+    if not study.is_suite:
+        return study.corpus
+    segments = [
+        replace(each, references=tuple(filter(str.strip, each.references))) for each in study.corpus.segments
+    ]
+    return Corpus(segments, study.corpus.outputs)
 
 
 def text_source(
