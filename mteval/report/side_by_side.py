@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from mteval.errors import listed
 from mteval.report.document import Cell, Column, Section, Table
 
 if TYPE_CHECKING:
@@ -45,7 +46,8 @@ def _leader(report: "Report") -> str:
     name = f"{report.study.name} ({settings.source_language} to {settings.target_language})"
     if not ranked:
         return f"{name} has no ranking."
-    return f"In {name}, the highest human score is {ranked[0].score.value:.2f} ({ranked[0].name})."
+    best = listed(system.name for system in ranked if system.rank == 1)
+    return f"In {name}, the highest human score is {ranked[0].score.value:.2f} ({best})."
 
 
 def _warnings(reports: Sequence["Report"]) -> list[str]:

@@ -48,7 +48,7 @@ def correlate(first: Floats, second: Floats, seed: int) -> Correlation:
         reason = (
             "A correlation needs at least three judged systems."
             if n < 3
-            else "The systems all score the same."
+            else "One of the two scores is the same for all systems."
         )
         undefined = Coefficient(None, reason=reason)
         return Correlation(n, undefined, undefined, undefined, accuracy)

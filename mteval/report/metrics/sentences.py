@@ -64,7 +64,7 @@ def compare_sentences(study: Study, source: MetricSource) -> SentenceFigures:
 
 
 def _item_scores(study: Study, source: MetricSource) -> Floats:
-    """(items,): the mean over the systems that share the item. NaN if it has no score or an empty reference."""
+    """(items,): the mean over the systems that share the item. NaN without a score or a reference."""
     item_of, items = study.votes.item_of, len(study.votes.item_ids)
     known = source.known[study.positions] & (item_of >= 0)
     if source.signature:

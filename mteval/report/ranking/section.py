@@ -44,7 +44,8 @@ def _findings(study: Study, ranking: Ranking, digits: int) -> list[str]:
     best, *others = ranking.ranked
     score = format_estimate(best.score, digits)
     if not others:
-        return [f"{best.name} scores {score}. A ranking needs a second judged system."]
+        enough = " with enough segments" * (sum(system.segments > 0 for system in ranking.systems) > 1)
+        return [f"{best.name} scores {score}. A ranking needs a second judged system{enough}."]
     beaten = {pair.b for pair in ranking.pairs if pair.a == best.name == pair.winner}
     level = [system.name for system in others if system.name not in beaten]
     top = [system.name for system in ranking.ranked if system.rank == 1]
