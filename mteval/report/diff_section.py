@@ -78,5 +78,5 @@ def _changes(name: str, kind: str, changes: Sequence[Change], diff: Diff, settin
             ],
         ]
     return Table(
-        f"diff-{name}", name.capitalize(), [*map(Column, (kind, "Segment", "", "Answer", "Text"))], rows
+        f"diff-{name}", name.capitalize(), [*map(Column, (kind, "Segment", "From", "Answer", "Text"))], rows
     )

@@ -9,6 +9,11 @@ from mteval.formats.text import InputFile
 from tests.support.suites import ENTRIES, entry, write_rows, write_suite_campaign
 
 
+@pytest.fixture
+def database(sqlite):
+    return sqlite
+
+
 def test_check_prints_the_tree_with_counts(cli):
     printed = cli("suite", "check", write_rows("suite.csv", ENTRIES)).stdout
     assert (

@@ -13,6 +13,11 @@ from tests.support.programs import ROOT
 from tests.support.suites import write_lines
 
 
+@pytest.fixture
+def database(sqlite):
+    return sqlite
+
+
 def total_yes(report, system):
     return sum(
         each[system]["yes"] for path, each in report["phenomena"].items() if len(split_path(path)) == 1

@@ -20,7 +20,12 @@ def phenomena_charts(diagnosis: Diagnosis) -> list[Chart]:
         for system, count in each.counts.items()
         if count.total
     ]
-    system = {"field": "system", "type": "nominal", "sort": list(diagnosis.systems), "title": "System"}
+    system = {
+        "field": "system",
+        "type": "nominal",
+        "scale": {"domain": list(diagnosis.systems)},
+        "title": "System",
+    }
     percent = {"type": "quantitative", "scale": {"domain": [0, 100]}, "title": "Answered yes (%)"}
     spec = {
         "data": {"values": values},

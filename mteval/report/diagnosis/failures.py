@@ -58,7 +58,7 @@ def _section(name: str, phenomenon: Phenomenon, failures: list[Failure], setting
         findings.append(finding)
     sentences = groupby(failures, lambda failure: failure.outcome.record.id)
     rows = [row for _, same in sentences for row in _rows(list(same), settings)]
-    table = Table(name, f"Failed sentences: {phenomenon.path}", [*map(Column, ("Id", "", "Text"))], rows)
+    table = Table(name, f"Failed sentences: {phenomenon.path}", [*map(Column, ("Id", "Part", "Text"))], rows)
     return Section(name, phenomenon.path, findings, tables=[table])
 
 

@@ -38,7 +38,7 @@ def diagnosis_section(study: Study, diagnosis: Diagnosis, review: Review) -> Sec
     return Section(
         "diagnosis",
         "Diagnosis",
-        [*(_finding(diagnosis, system) for system in diagnosis.systems), _NO_RANK],
+        [_headline(diagnosis), *(_finding(diagnosis, system) for system in diagnosis.systems), _NO_RANK],
         charts=phenomena_charts(diagnosis),
         tables=_phenomena_tables(diagnosis, failures),
         subsections=subsections,
@@ -48,6 +48,16 @@ def diagnosis_section(study: Study, diagnosis: Diagnosis, review: Review) -> Sec
 
 def _out_of(count: Count) -> str:
     return f"{whole(count.yes):,} of {count.total:,}"
+
+
+def _headline(diagnosis: Diagnosis) -> str:
+    failed = [
+        each.path for each in diagnosis.weakest if any(count.failures for count in each.counts.values())
+    ]
+    if not failed:
+        return "No judged sentence has failed."
+    phenomena = plural(len(diagnosis.weakest), "phenomenon", "phenomena")
+    return f"There are failures in {len(failed):,} of {phenomena}. None is weaker than {failed[0]}."
 
 
 def _finding(diagnosis: Diagnosis, system: str) -> str:
