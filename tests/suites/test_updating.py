@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from sqlalchemy import func, select
 
@@ -86,3 +88,15 @@ def test_sentence_that_moves_into_a_chosen_branch_is_opened(start):
         write_rows("revised.csv", [{**A1, "question": "?"}, A2, {**B1, "phenomenon": "Tense"}, C1]),
     )
     assert probe.judge() == ["wrong b1"] * 3
+
+
+def test_revised_campaign_moves_whole_in_an_archive(start, cli):
+    probe = start()
+    probe.judge()
+    probe.run("suite modules", "old", write_rows("form.csv", [{"phenomenon": "Words", "modules": "encoder"}]))
+    probe.run("suite update", write_rows("revised.csv", [{**A1, "question": "Clearer?"}, A2, B1]))
+    probe.run("archive write", "-o", "probe.zip")
+    cli("archive", "load", "probe.zip", "--db", "other.db")
+    moved = json.loads(cli("report", "probe", "--json", "--db", "other.db").stdout)
+    assert moved["diagnosis"]["modules"]["old"] == {"encoder": {"failures": 2, "total": 2}}
+    assert moved["diagnosis"] == probe.json("report")["diagnosis"]

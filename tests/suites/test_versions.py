@@ -78,3 +78,14 @@ def test_checklist_campaign_is_compared_by_category(start, tmp_path):
         "spelling": (0, 1),
     }
     assert 'Did you mean "next"' in probe.run("diff", "alpha", "nxet", fails=True).stderr
+
+
+def test_scale_is_fixed_or_broken_by_any_move_of_its_mean(start, tmp_path):
+    probe = start(write_campaign(tmp_path, segments=2, protocol="adequacy-fluency", judgments_per_item=2))
+    probe.people[0].judge_all(lambda item: {"adequacy": 3, "fluency": 3})
+    probe.people[1].judge_all(
+        lambda item: {"adequacy": 2 if item.translation == "beta 1" else 3, "fluency": 3}
+    )
+    diff = probe.json("diff", "alpha", "beta")
+    assert [(each["group"], each["new_answer"]) for each in diff["broken"]] == [("adequacy", 2.5)]
+    assert diff["difference"]["value"] == pytest.approx(-12.5 / 4)
