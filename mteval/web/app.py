@@ -7,7 +7,7 @@ from mteval.store.database import Database, open_database
 from mteval.version import __version__
 from mteval.web import adjudication, api, console, joining, judging, links, operations
 from mteval.web.access import allow, check_access
-from mteval.web.bodies import MAX_BODY_BYTES, ShallowJSON, limit_body
+from mteval.web.bodies import MAX_BODY_BYTES, ShallowRequest, limit_body
 from mteval.web.context import DATABASE, SITE
 from mteval.web.failures import Error, invalid_request, register_failures
 from mteval.web.logs import log_as_json
@@ -51,7 +51,7 @@ def create_app(database: Database) -> Flask:
         doc_ui=False,
     )
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
-    app.json = ShallowJSON(app)
+    app.request_class = ShallowRequest
     app.extensions.update({DATABASE: database, SITE: site})
     app.wsgi_app = site.wrap(app.wsgi_app)  # type: ignore[method-assign,assignment]
     operations.observe_requests(app)

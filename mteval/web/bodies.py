@@ -1,11 +1,9 @@
 """How large and how deep a request's body may be."""
 
-import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import Flask, current_app, request
-from flask.json.provider import DefaultJSONProvider
+from flask import Flask, Request, current_app, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from mteval.errors import InputError
@@ -49,10 +47,10 @@ def limit_body() -> None:
         raise RequestEntityTooLarge(too_large(limit))
 
 
-class ShallowJSON(DefaultJSONProvider):
-    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+class ShallowRequest(Request):
+    def get_json(self, force: bool = False, silent: bool = False, cache: bool = True) -> Any:
         try:
-            value = json.loads(s, **kwargs)
+            value = super().get_json(force, silent, cache)
             if _fits(value, MAX_NESTING):
                 return value
         except RecursionError:

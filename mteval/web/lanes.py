@@ -9,11 +9,13 @@ them with one wait for the disk, and only then answers them.
 import logging
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from flask import request as current_request
 from waitress.channel import HTTPChannel
 from waitress.task import ThreadedTaskDispatcher, WSGITask
 
@@ -24,6 +26,7 @@ THREADS = 4
 #: Bounds how long the write lock is held, and how long the first of a group waits for the last.
 LARGEST_GROUP = 32
 _WRITES = frozenset(f"/api/v1/{name}" for name in ("next", "judgments", "skips"))
+_GROUPED = "mteval.grouped"
 _log = logging.getLogger(__name__)
 
 
@@ -34,6 +37,19 @@ class _Reply:
     body: bytes
 
 
+class _Leaving(BaseException):
+    """No Exception, which Flask would turn into an error page."""
+
+
+def leave_group() -> None:
+    """For a view that may be slow, before it writes: in a group, it would hold up every annotator.
+
+    The request then starts again on another thread.
+    """
+    if current_request.environ.get(_GROUPED):
+        raise _Leaving
+
+
 class Lanes:
     """Stands in for waitress's task dispatcher, and for the application that it calls."""
 
@@ -42,11 +58,10 @@ class Lanes:
         self._add_other = _pool()
         self._thread = threading.local()
         self._waiting: SimpleQueue[HTTPChannel] = SimpleQueue()
-        self._add_write: Callable[[Any], None] = self._waiting.put
+        self._add_alone = _pool()
+        self._add_write = self._waiting.put if database.is_sqlite else self._add_alone
         if database.is_sqlite:
             threading.Thread(target=self._serve_groups, name="writes", daemon=True).start()
-        else:
-            self._add_write = _pool()
 
     def add_task(self, channel: HTTPChannel) -> None:
         request: Any = channel.requests[0]
@@ -69,31 +84,35 @@ class Lanes:
             except Empty:
                 pass
             for channel, reply in zip(group, self._stored(group), strict=True):
+                if reply is None:
+                    self._add_alone(channel)
+                    continue
                 self._thread.reply = reply
                 try:
                     channel.service()
                 except Exception:
                     _log.exception("A reply could not be sent.")
 
-    def _stored(self, group: list[HTTPChannel]) -> list[_Reply] | list[None]:
-        """The group's replies, once all that they acknowledge is on disk."""
+    def _stored(self, group: list[HTTPChannel]) -> list[_Reply | None]:
+        """The replies, once all that they acknowledge is on disk. A request without one must run again alone."""
         try:
             with self._database.together():
                 return [self._answer(channel) for channel in group]
         except Exception as error:
-            # Without a reply, each request runs again by itself, and gets the answer that is true for it.
             _log.warning("A group of %d requests was not stored: %s", len(group), error)
             return [None] * len(group)
 
-    def _answer(self, channel: HTTPChannel) -> _Reply:
+    def _answer(self, channel: HTTPChannel) -> _Reply | None:
         request: Any = channel.requests[0]
-        environ = WSGITask(channel, request).get_environment()
+        environ = WSGITask(channel, request).get_environment() | {_GROUPED: True}
         started: list[Any] = []
-        chunks = self._application(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
         try:
-            body = b"".join(chunks)
+            chunks: Any = self._application(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
+            with closing(chunks):
+                body = b"".join(chunks)
+        except _Leaving:
+            return None
         finally:
-            getattr(chunks, "close", lambda: None)()
             environ["wsgi.input"].seek(0)
         return _Reply(started[0], started[1], body)
 

@@ -110,7 +110,6 @@ def observe_requests(app: Flask) -> None:
                 "route": route,
                 "status": status,
                 "milliseconds": round(1000 * seconds, 1),
-                "address": request.remote_addr,
                 "annotator": getattr(g.get("holder"), "annotator_id", None),
             }
             _log.log(level, "request", extra={"fields": fields})

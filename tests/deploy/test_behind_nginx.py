@@ -127,9 +127,11 @@ def test_campaign_runs_on_gunicorn_behind_nginx(postgresql, folder):
                 browser.post(f"{url}/console/campaigns/1/data/judgments", data=" " * 100_000).status_code
                 == 401
             )
-            browser.get(f"{url}/readyz", headers={"X-Forwarded-For": "192.0.2.7"})
+            # An address that the client makes up does not free it from the limit on wrong tokens.
+            forged = ({"Authorization": "Bearer x", "X-Forwarded-For": f"192.0.2.{n}"} for n in range(42))
+            assert 429 in {browser.get(f"{url}/metrics", headers=each).status_code for each in forged}
         assert server.returncode == 0
 
     logs = "".join(path.read_text() for path in folder.glob("*.log"))
     assert ('"route": "/j/<token>"' in logs, '"status": 503' in logs) == (True, True)
-    assert [secret for secret in (link.token, researcher.token, "192.0.2.7") if secret in logs] == []
+    assert [secret for secret in (link.token, researcher.token) if secret in logs] == []

@@ -1,0 +1,87 @@
+"""Keep a database of this release's schema: python -m tests.store.record_release
+
+Run it for each release that has a new migration, and commit the two files that it writes to released/.
+Those of an earlier release never change. The campaigns are made up, and all their people are simulated.
+"""
+
+import json
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from mteval.campaigns.create import create_campaign
+from mteval.campaigns.crowd.exclusion import exclude
+from mteval.campaigns.crowd.joining import open_link
+from mteval.campaigns.draft import read_campaign_file
+from mteval.campaigns.metric_scores import import_metric
+from mteval.dispatch import work
+from mteval.formats.text import InputFile
+from mteval.store.database import open_database
+from mteval.store.schema import known_revisions
+from tests.support.adjudicators import Adjudicator
+from tests.support.annotators import annotators
+from tests.support.campaigns import CLEAN, GAE, flawed, write_campaign
+from tests.support.databases import contents
+from tests.support.releases import RELEASED, figures
+from tests.support.suites import truthful, write_lines, write_suite_campaign
+
+SECTIONS = """
+[quality]
+known_answers = "known.csv"
+check_rate = 0.2
+[crowd]
+consent = "I agree."
+"""
+
+
+def checklist_campaign(database, folder):
+    write_lines(folder / "known.csv", [f"source,translation,{','.join(GAE.ids)}", f"Ärger's,文{',1' * 8},0"])
+    file = write_campaign(folder, segments=6, batch_size=3, judgments_per_item=2, tail=SECTIONS)
+    create_campaign(database, read_campaign_file(InputFile.at(file)))
+    ann, bo, cy, di = people = annotators(database, "ann", "bo", "cy", "di")
+    for person in people:
+        work.consent(database, person.caller)
+    di.judge_batch()
+    exclude(database, "news", "di", "simulated carelessness")
+    held = cy.skip(cy.next().item, "unreadable").item
+    judged = ann.judge_all(lambda item: flawed("tense") if "beta" in item.translation else CLEAN)
+    ann.submit(judged[-1], flawed("order"), comment="A correction; it's\non two lines.", seconds=2.5)
+    bo.judge_all(lambda item: flawed("tense") if item.translation > "beta 5" else CLEAN)
+    judge = Adjudicator(database)
+    judge.rule(judge.next().dispute, "a reason", tense=0)
+    judge.postpone(judge.next().dispute)
+    scores = (f"{n},{system},0.{n + len(system)}" for n in range(1, 7) for system in ("alpha", "beta"))
+    import_metric(
+        database, "news", InputFile.at(write_lines(folder / "m.csv", ["segment,system,other", *scores]))
+    )
+    open_link(database, "news", people=5)
+    return {"token": cy.token, "item": held.id}
+
+
+def suite_campaign(database, folder):
+    write_lines(folder / "modules.csv", ["phenomenon,modules", "Tense/Past,tagger"])
+    file = write_suite_campaign(folder, modules="modules.csv")
+    create_campaign(database, read_campaign_file(InputFile.at(file)))
+    for person in annotators(database, "ann", "bo", campaign="probe"):
+        person.judge_all(truthful)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        folder, revision = Path(name), known_revisions()[-1]
+        with open_database(folder / "mteval.db", create=True) as database:
+            held = checklist_campaign(database, folder)
+            suite_campaign(database, folder)
+            reports = {campaign: figures(database, campaign) for campaign in ("news", "probe")}
+            rows = {table: len(rows) for table, rows in contents(database).items()}
+        if unused := [table for table, count in rows.items() if not count]:
+            raise SystemExit(f"Extend this script so that these tables have rows: {unused}")
+        with closing(sqlite3.connect(folder / "mteval.db")) as stored:
+            write_lines(RELEASED / f"{revision}.sql", stored.iterdump())
+        expected = {"rows": rows, "held": held, "reports": reports}
+        write_lines(RELEASED / f"{revision}.json", [json.dumps(expected, indent=1)])
+
+
+if __name__ == "__main__":
+    main()
