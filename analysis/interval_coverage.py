@@ -1,6 +1,6 @@
 """How often alpha's 95% interval holds the true alpha, on simulated annotators.
 
-python analysis/interval_coverage.py [--studies 400] [--items 30 100] [--alphas 0.1 0.8] [--only TEXT]
+python analysis/interval_coverage.py [--studies 200] [--items 30 100] [--alphas 0.1 0.8] [--only TEXT]
 
 A study in which every label is the same has no alpha. Such studies are counted apart.
 """
@@ -89,7 +89,7 @@ def coverage(scenario, items, alpha, studies):
         tally = simulate(generator, items, alpha).tally
         if not why_undefined(tally):
             statistic = alpha_statistic(tally, level)
-            draws = resample(population(tally), [statistic], seed)[0][:, 0]
+            draws = resample(population(tally), [statistic], seed)[0]
             found = interval(sample_figures(tally, statistic)[0], draws, tally.paired_segments)
             covered.append(found.low <= truth <= found.high)
     return np.mean(covered), 1 - len(covered) / studies
@@ -97,9 +97,9 @@ def coverage(scenario, items, alpha, studies):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=400)
+    parser.add_argument("--studies", type=int, default=200)
     parser.add_argument("--items", type=int, nargs="+", default=[30, 100])
-    parser.add_argument("--alphas", type=float, nargs="+", default=[0, 0.1, 0.45, 0.8, 0.9])
+    parser.add_argument("--alphas", type=float, nargs="+", default=[0, 0.1, 0.2, 0.5, 0.8, 0.9])
     parser.add_argument("--only", default="", help="The scenarios whose name holds this text.")
     options = parser.parse_args()
     print("| Simulated answers | Items |", *(f"Alpha {alpha:g} |" for alpha in options.alphas), "No alpha |")

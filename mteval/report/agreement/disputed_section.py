@@ -6,9 +6,11 @@ from mteval.errors import listed, plural
 from mteval.report.agreement.disputed import Confusion, DisputedItem
 from mteval.report.agreement.figures import Agreement
 from mteval.report.agreement.panel import Describe
-from mteval.report.document import Cell, Column, Section, Table
+from mteval.report.document import Cell, Column, Section, Table, Text
 
 MOST_SHOWN = 5
+#: With more text than this, the table of items is a detail.
+MOST_CHARACTERS = 3000
 
 
 def disputed_section(agreement: Agreement, describe: Describe) -> Section | None:
@@ -25,7 +27,9 @@ def disputed_section(agreement: Agreement, describe: Describe) -> Section | None
         rows = [[c.question, c.a, c.b, c.pairs, c.by_chance] for c in answers]
         columns = _columns("Question", "Answer", "Taken for")
         tables.append(Table("confused-answers", "Answers that get confused", columns, rows))
-    findings = [*_category_finding(categories), *_answer_finding(answers)]
+    worst = agreement.disputed[0]
+    finding = f'The most disputed item is "{describe(worst.item).name}" ({_answers(agreement, worst)}).'
+    findings = [finding, *_category_finding(categories), *_answer_finding(answers)]
     return Section("disputed", "What do they disagree on?", findings=findings, tables=tables)
 
 
@@ -65,7 +69,8 @@ def _items_table(agreement: Agreement, describe: Describe) -> Table:
     }
     shown = {title: column for title, column in cells.items() if any(column)}
     rows = list(zip(*shown.values(), strict=True))
-    return Table("disputed-items", "The most disputed items", [*map(Column, shown)], rows)
+    long = sum(len(cell.text) for row in rows for cell in row if isinstance(cell, Text)) > MOST_CHARACTERS
+    return Table("disputed-items", "The most disputed items", [*map(Column, shown)], rows, detail=long)
 
 
 def _answers(agreement: Agreement, disputed: DisputedItem) -> str:

@@ -13,6 +13,7 @@ from mteval.report.agreement.panel import SCORE, Answered, ItemTexts, Panel
 from mteval.report.agreement.section import agreement_section
 from mteval.report.agreement.serial import agreement_json
 from mteval.report.document import Section, Text
+from mteval.report.labelling import label_simulated
 from mteval.stats.agreement.coefficients import MOST_MATCHED_VALUES
 from mteval.stats.agreement.labels import Floats, Labels, Level
 
@@ -29,7 +30,8 @@ class TableAgreement:
     notes: list[str]
 
     def section(self) -> Section:
-        return agreement_section(self.agreement, self._describe)
+        section = agreement_section(self.agreement, self._describe)
+        return label_simulated(section) if self.agreement.simulated else section
 
     def to_json(self) -> dict[str, Any]:
         return agreement_json(self.agreement, self._describe)

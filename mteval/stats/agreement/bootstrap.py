@@ -1,7 +1,9 @@
 """The Bayesian bootstrap over segments (Rubin 1981), with a prior of two pseudo-items.
 
 A plain bootstrap cannot draw a pattern that the sample lacks. With rare flaws a small sample often holds
-no flaw that two people agree on, and its interval is then narrow and wrong.
+no flaw that two people agree on, and its interval is then narrow and wrong. But where two people did agree
+on one, the unanimous pseudo-item is half of that evidence again, and lifts the lower end above a low true
+alpha. So an interval spans the results with that pseudo-item and without it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -33,6 +35,8 @@ class Population:
     #: (rows, patterns): a row is a kind of segment, or one pattern of the prior.
     rows: "csr_array[np.float64]"
     mass: Floats
+    #: How many of the patterns are the sample's.
+    seen: int
 
 
 def population(tally: Tally) -> Population:
@@ -53,6 +57,7 @@ def population(tally: Tally) -> Population:
         patterns=csr_array(vstack([tally.patterns, prior])),
         rows=csr_array(vstack([rows, prior_rows])),
         mass=np.concatenate([mass, prior_mass]),
+        seen=seen,
     )
 
 
@@ -71,14 +76,25 @@ def prior_patterns(tally: Tally) -> tuple["csr_array[np.float64]", Floats]:
     return patterns, np.where(most == last, 1, 1 / (len(codes) - 1)) / len(codes)
 
 
-def resample(source: Population, statistics: Sequence[Statistic], seed: int) -> list[Floats]:
-    """Each statistic's figures (rounds, figures). The weights depend on the masses and ``seed`` alone."""
-    sums = [(source.rows @ statistic.columns(source.patterns)).T for statistic in statistics]
-    draws: list[list[Floats]] = [[] for _ in statistics]
-    for weights in gamma_weights(source.mass, max(part.shape[0] for part in sums), seed):
-        for statistic, part, drawn in zip(statistics, sums, draws, strict=True):
-            drawn.append(evaluate(statistic, np.asarray(part @ weights.T).T))
-    return [np.concatenate(drawn) for drawn in draws]
+def resample(source: Population, statistics: Sequence[Statistic], seed: int) -> Floats:
+    """(figures, 2, rounds): every statistic's figures, with the unanimous pseudo-item and without it.
+
+    The weights depend on the masses and ``seed`` alone.
+    """
+    unanimous = np.diff(source.patterns.indptr) == 1
+    unanimous[: source.seen] = False
+    optional = np.asarray(source.rows @ unanimous) > 0
+    sums = [csr_array(source.rows @ statistic.columns(source.patterns)) for statistic in statistics]
+    parts = [(each[~optional].T, each[optional].T) for each in sums]
+    draws = []
+    for weights in gamma_weights(source.mass, max(each.shape[1] for each in sums), seed):
+        figures = []
+        for statistic, (always, prior) in zip(statistics, parts, strict=True):
+            without = np.asarray(always @ weights.T[~optional]).T
+            whole = without + np.asarray(prior @ weights.T[optional]).T
+            figures.append(np.stack([evaluate(statistic, whole), evaluate(statistic, without)]))
+        draws.append(np.concatenate(figures, axis=2))
+    return np.concatenate(draws, axis=1).transpose(2, 0, 1)
 
 
 def gamma_weights(mass: Floats, columns: int, seed: int) -> Iterator[Floats]:
@@ -96,14 +112,14 @@ def evaluate(statistic: Statistic, totals: Floats) -> Floats:
 
 
 def interval(value: float, draws: Floats, segments: int, floor: float = -1, ceiling: float = 1) -> Estimate:
-    """The middle 95% of the draws, stretched about their median to allow for few segments.
+    """The span of the middle 95% of each row of ``draws``, stretched to allow for few segments.
 
     The bootstrap's variance is (n - 1) / (n + 1) of the unbiased one, and it takes that variance as known
     where Student's t does not. Thirty items may be only four segments, so both matter.
     """
     if segments < 2:
         return Estimate(float(value), reason="An interval needs at least two segments.")
-    low, middle, high = np.quantile(draws[np.isfinite(draws)], [0.025, 0.5, 0.975])
+    low, middle, high = np.array([np.quantile(row[np.isfinite(row)], [0.025, 0.5, 0.975]) for row in draws]).T
     stretch = np.sqrt((segments + 1) / (segments - 1)) * stdtrit(segments - 1, 0.975) / ndtri(0.975)
     low, high = middle + stretch * (low - middle), middle + stretch * (high - middle)
-    return Estimate.within(value, max(low, floor), min(high, ceiling))
+    return Estimate.within(value, max(low.min(), floor), min(high.max(), ceiling))

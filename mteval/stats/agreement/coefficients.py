@@ -80,11 +80,11 @@ def _estimates(tally: Tally, level: Level, seed: int, marked: float | None) -> l
     values = np.concatenate([sample_figures(tally, statistic) for statistic in statistics])
     if len(tally.item_pattern) * len(tally.values) ** 2 <= MOST_LIBRARY_CELLS:
         values[0], values[2] = _library_figures(tally, level, kappa=values[2])
-    draws = np.hstack(resample(population(tally), statistics, seed))
+    draws = resample(population(tally), statistics, seed)
     segments = tally.paired_segments
     figures = [
         interval(value, drawn, segments, floor) if np.isfinite(value) else Estimate.undefined(NEVER_GIVEN)
-        for value, drawn, floor in zip(values, draws.T, (-1, 0, -1, -1, 0, 0), strict=False)
+        for value, drawn, floor in zip(values, draws, (-1, 0, -1, -1, 0, 0), strict=False)
     ]
     if not matched:
         return figures + [Estimate.undefined(TOO_MANY_VALUES)] * 3

@@ -45,6 +45,6 @@ def _width(labels: Labels, level: Level, seed: int) -> float:
     if why_undefined(tally):
         return _UNDEFINED
     statistic = alpha_statistic(tally, level)
-    draws = resample(population(tally), [statistic], seed)[0][:, 0]
+    draws = resample(population(tally), [statistic], seed)[0]
     alpha = interval(sample_figures(tally, statistic)[0], draws, tally.paired_segments)
     return _UNDEFINED if alpha.low is None or alpha.high is None else alpha.high - alpha.low

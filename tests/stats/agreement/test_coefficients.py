@@ -64,6 +64,11 @@ def test_one_dissent_in_300_gives_alpha_0_with_a_wide_interval_that_holds_it():
     assert alpha.high > 0.667
 
 
+def test_one_flaw_that_two_people_marked_does_not_rule_out_a_low_alpha():
+    alpha = coefficients(labels_of([[1, 1, 1]] * 29 + [[1, 0, 0]]), "nominal", seed=1).alpha
+    assert alpha.low < 0.1 < 0.8 < alpha.high
+
+
 def test_agreement_on_flaws_is_the_chance_that_a_second_annotator_marks_too():
     figures = coefficients(labels_of([[0, 0, 1], [0, 1, 1], [1, 1, 1]]), "nominal", seed=1, marked=0)
     assert figures.marked_agreement.value == pytest.approx((0.5 + 0.5 + 0) / 3)
