@@ -40,3 +40,12 @@ def test_starter_suite_fits_a_laptop_and_a_phone(start, serve, new_page):
     assert laptop.page.locator("#yes-samples ul").get_attribute("lang") == "ja"
     phone = Desk(new_page(390, 844), url, probe.database, probe, "eli").press("Enter", "e")
     assert phone.overflow()[0] == 0
+
+
+def test_dfki_item_shows_the_question_made_from_its_phenomenon(start, serve, page, shared_data):
+    suite = str(shared_data / "formats/dfki-de-en.json")
+    probe = start(suite=suite, outputs={"mt": ["Some output."] * 2767}, phenomena=["Negation"])
+    desk = Desk(page, serve(probe.database).url, probe.database, probe, "dee").press("Enter")
+    desk.sees("This sentence tests “Negation”.")
+    assert desk.overflow() == (0, 0)
+    assert desk.press("n").answers() == [{"answer": 0}]
