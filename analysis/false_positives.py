@@ -102,7 +102,7 @@ def main(studies: int, by_api: bool) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("studies", nargs="?", type=int, default=1_000)
+    parser.add_argument("studies", nargs="?", type=int, default=500)
     parser.add_argument("--api", action="store_true")
     arguments = parser.parse_args()
     main(arguments.studies, arguments.api)

@@ -19,6 +19,7 @@ from mteval.report.metrics.figures import MetricFigures, measure_metrics
 from mteval.report.metrics.section import metrics_section
 from mteval.report.overview import Counts, count, overview_part
 from mteval.report.progress import Progress, silent
+from mteval.report.ranking.exclusions import exclusions_part
 from mteval.report.ranking.figures import Ranking, rank_systems
 from mteval.report.ranking.section import ranking_section
 from mteval.report.ranking.stability import measure_stability, stability_part
@@ -72,6 +73,7 @@ def build_report(study: Study, *, ter: bool = False, progress: Progress = silent
         diagnosis_part(study, study.suite) if study.is_suite else Part(None),
         agreement_part(study, agreement),
         Part(ranking_section(study, ranking), systems_json(ranking, metrics)),
+        exclusions_part(study, ranking),
         stability_part(study, ranking, measure_stability(study, ranking, progress)),
         Part(metrics_section(study, ranking, metrics)),
         consensus_part(study),

@@ -92,7 +92,7 @@ def _chart(curve: Curve) -> Chart:
         if score
     ]
     x = (
-        {"type": "quantitative", "title": "Step"}
+        {"type": "quantitative", "title": "Step", "axis": {"tickCount": 6}}
         if numbered
         else {"type": "ordinal", "sort": None, "title": None}
     )

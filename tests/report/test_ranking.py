@@ -1,5 +1,6 @@
 import pytest
 
+from mteval.campaigns.crowd.exclusion import exclude
 from mteval.protocols.model import Protocol, Question
 from tests.support.campaigns import CLEAN, flawed, make_campaign
 from tests.support.reports import import_rows, report_of
@@ -64,3 +65,18 @@ def test_a_suites_total_has_no_rank(sqlite, tmp_path):
     import_rows(sqlite, tmp_path, [(1, "alpha", "ann", {"answer": 1}), (1, "beta", "ann", {"answer": 0})])
     systems = report_of(sqlite).ranking.systems
     assert [(system.score.value, system.rank) for system in systems] == [(100, None), (0, None)]
+
+
+def test_scores_are_given_with_and_without_the_excluded(sqlite, tmp_path):
+    make_campaign(sqlite, segments=1)
+    rows = [(1, "alpha", "ann", CLEAN), (1, "beta", "ann", flawed("tense")), (1, "beta", "bo", CLEAN)]
+    import_rows(sqlite, tmp_path, [*rows, (1, "alpha", "bo", flawed("tense", "order"))])
+    before = report_of(sqlite).to_json()
+    exclude(sqlite, "news", "bo", "answers at random")
+    after = report_of(sqlite).to_json()
+    assert before["ranking_with_excluded"] is None
+    assert (list(after["systems"]), after["systems"]["alpha"]["score"]["value"]) == (["alpha", "beta"], 100)
+    restored = after["ranking_with_excluded"]["systems"]
+    assert (restored["beta"]["rank"], restored["alpha"]["score"]) == (1, before["systems"]["alpha"]["score"])
+    assert after["agreement_with_excluded"]["agreement"] == before["agreement"]
+    assert "leave out 2 judgments by 1 excluded annotator" in after["methods"]

@@ -26,6 +26,7 @@ _THEME = {
         "tickColor": "#838b9c",
         "titlePadding": 8,
     },
+    "axisX": {"labelFlush": False},
     "legend": _GUIDE,
     "title": {"fontSize": 12, "fontWeight": "normal", "anchor": "start"},
 }

@@ -1,0 +1,66 @@
+"""The scores with the excluded judgments put back, beside those without them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mteval.errors import listed, plural
+from mteval.report.cells import digits_to_tell_apart
+from mteval.report.document import Cell, Column, Part, Section, Table
+from mteval.report.ranking.figures import Ranking, rank_systems
+from mteval.report.study import Study
+from mteval.report.systems_json import systems_json
+
+
+def exclusions_part(study: Study, ranking: Ranking) -> Part:
+    votes = study.with_excluded
+    if votes is None or not votes.excluded.any():
+        return Part(None, {"ranking_with_excluded": None})
+    restored = rank_systems(replace(study, votes=votes, with_excluded=None))
+    people = [votes.annotators[at] for at in np.unique(votes.annotator[votes.excluded])]
+    judgments = int(votes.excluded.sum())
+    left_out = f"The figures leave out {plural(judgments, 'judgment')} by {plural(len(people), 'excluded annotator')}"
+    section = Section(
+        "exclusions",
+        "With and without the excluded",
+        findings=[f"{left_out}: {listed(people)}.", *_effects(ranking, restored)],
+        tables=[_table(ranking, restored)],
+        method=f"{left_out}.",
+    )
+    figures = systems_json(restored, ())
+    systems = {
+        name: {key: system[key] for key in ("score", "segments", "rank", "categories")}
+        for name, system in figures["systems"].items()
+    }
+    pairs = [{key: pair[key] for key in ("a", "b", "difference", "p_value")} for pair in figures["pairs"]]
+    json = {"annotators": people, "judgments": judgments, "systems": systems, "pairs": pairs}
+    return Part(section, {"ranking_with_excluded": json})
+
+
+def _effects(ranking: Ranking, restored: Ranking) -> list[str]:
+    if max(len(ranking.ranked), len(restored.ranked)) < 2:
+        return []
+    ranks = {system.name: system.rank for system in restored.systems}
+    moved = [system.name for system in ranking.systems if system.rank != ranks[system.name]]
+    winners = {frozenset((pair.a, pair.b)): pair.winner for pair in restored.pairs}
+    changed = [f"{p.a} and {p.b}" for p in ranking.pairs if p.winner != winners[frozenset((p.a, p.b))]]
+    return [
+        f"Putting them back changes the rank of {listed(moved)}."
+        if moved
+        else "Putting them back changes no rank.",
+        f"It changes the test's verdict on {listed(changed)}."
+        if changed
+        else "It changes no test's verdict.",
+    ]
+
+
+def _table(ranking: Ranking, restored: Ranking) -> Table:
+    before = {system.name: system for system in restored.systems}
+    digits = digits_to_tell_apart(system.score.value for system in ranking.systems)
+    columns = [Column("System"), Column("Score", digits), Column("Rank")]
+    columns += [Column("Score with the excluded", digits), Column("Rank with the excluded")]
+    rows: list[list[Cell]] = [
+        [each.name, each.score, each.rank, before[each.name].score, before[each.name].rank]
+        for each in ranking.systems
+    ]
+    return Table("exclusions", "System scores without the excluded judgments and with them", columns, rows)
