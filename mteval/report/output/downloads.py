@@ -50,7 +50,8 @@ class Downloads:
         return json.dumps(self.json, ensure_ascii=False, indent=2, allow_nan=False) + "\n"
 
     def latex(self) -> str:
-        return "\n".join([PREAMBLE, *map(table_latex, self.tables)])
+        # LaTeX gives up when it must hold back too many floats.
+        return PREAMBLE + "\\clearpage\n\n".join(map(table_latex, self.tables))
 
     def files(self) -> dict[str, bytes]:
         texts = {"report.html": self.html(), "report.json": self.json_text()}

@@ -19,7 +19,8 @@ def exclusions_part(study: Study, ranking: Ranking) -> Part:
     restored = rank_systems(replace(study, votes=votes, with_excluded=None))
     people = [votes.annotators[at] for at in np.unique(votes.annotator[votes.excluded])]
     judgments = int(votes.excluded.sum())
-    left_out = f"The figures leave out {plural(judgments, 'judgment')} by {plural(len(people), 'excluded annotator')}"
+    by = plural(len(people), "excluded annotator")
+    left_out = f"The figures leave out {plural(judgments, 'judgment')} by {by}"
     section = Section(
         "exclusions",
         "With and without the excluded",
