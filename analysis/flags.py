@@ -24,7 +24,7 @@ CROWD = {"careful": 5, "strict": 1, "lazy": 2, "random": 2, "quitting": 0}
 #: The campaign's [quality], and the batch size that leaves room for 25 real items.
 CONDITIONS = {
     "10% known answers": ('known_answers = "known.csv"\ncheck_rate = 0.1', 28),
-    "20% known answers": ('known_answers = "known.csv"\ncheck_rate = 0.2', 31),
+    "20% known answers": ('known_answers = "known.csv"\ncheck_rate = 0.2', 32),
     "10% planted flaws": ("planted_rate = 0.1", 28),
     "no checks": ("", 25),
 }

@@ -19,14 +19,11 @@ def protocol_of(*questions):
     return Protocol.model_validate({"name": "own", "questions": questions})
 
 
-class Desk:
-    """One person's page, opened from their link and showing the guidelines."""
+class Keyboard:
+    """Someone at the judging page."""
 
-    def __init__(self, page, url, database, campaign, name="ana"):
-        [link] = invite(database, campaign.name, [name])
-        self.page, self.url, self.token = page, url, link.token
-        page.goto(url + link.path)
-        expect(page.locator("#guidelines")).to_be_visible()
+    def __init__(self, page):
+        self.page = page
 
     def settle(self):
         self.page.evaluate(_IDLE)
@@ -50,6 +47,21 @@ class Desk:
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
+    def overflow(self):
+        """By how many pixels the page is wider and higher than the window."""
+        sizes = "root => [root.scrollWidth - innerWidth, root.scrollHeight - innerHeight]"
+        return tuple(max(0, pixels) for pixels in self.page.locator("html").evaluate(sizes))
+
+
+class Desk(Keyboard):
+    """One person's page, opened from their link and showing the guidelines."""
+
+    def __init__(self, page, url, database, campaign, name="ana"):
+        [link] = invite(database, campaign.name, [name])
+        self.page, self.url, self.token = page, url, link.token
+        page.goto(url + link.path)
+        expect(page.locator("#guidelines")).to_be_visible()
+
     def saved(self):
         """What the server holds of their latest batch."""
         headers = {"Authorization": f"Bearer {self.token}"}
@@ -57,8 +69,3 @@ class Desk:
 
     def answers(self):
         return [entry["answers"] for entry in self.saved()]
-
-    def overflow(self):
-        """By how many pixels the page is wider and higher than the window."""
-        sizes = "root => [root.scrollWidth - innerWidth, root.scrollHeight - innerHeight]"
-        return tuple(max(0, pixels) for pixels in self.page.locator("html").evaluate(sizes))

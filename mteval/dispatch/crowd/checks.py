@@ -61,11 +61,11 @@ def choose_batch(worker: Worker) -> list[Entry]:
     unseen = list(worker.connection.execute(_UNSEEN_KNOWN, ours)) if quality.check_rate else []
     rates = {
         "known": quality.check_rate if unseen else 0,
-        "repeat": quality.repeat_rate,
+        "repeat": quality.repeat_rate if worker.judged else 0,
         "planted": quality.planted_rate,
     }
     real_share = 1 - sum(rates.values())
-    runs = choose_segments(worker, max(1, round(settings.batch_size * real_share)), chance)
+    runs = choose_segments(worker, max(1, int(settings.batch_size * real_share + 1e-9)), chance)
     if not runs or real_share == 1:
         return list(chain.from_iterable(runs))
 
@@ -77,12 +77,16 @@ def choose_batch(worker: Worker) -> list[Entry]:
     ]
     texts.sort(key=lambda row: row.id)
     handed = _handed(worker)
-    # What is due is counted over all their batches, so that small ones get their share too. The random
-    # rounding keeps the number in a batch from being known.
+    # One segment may be larger than a batch, and still needs its checks.
+    room = settings.batch_size - len(texts) if len(texts) < settings.batch_size else 4 * len(texts) + 3
     due = {}
-    for kind, rate in rates.items():
-        owed = int((handed["real"] + len(texts)) * rate / real_share + chance.random()) - handed[kind]
-        due[kind] = max(0, min(owed, int(len(texts) * rate / real_share) + 1))
+    for kind in chance.sample(sorted(rates), len(rates)):
+        # Counting over all their batches gives small ones their share too. The random rounding keeps the
+        # number in a batch from being known.
+        per_item = rates[kind] / real_share
+        owed = int((handed["real"] + len(texts)) * per_item + chance.random()) - handed[kind]
+        due[kind] = max(0, min(owed, int(len(texts) * per_item) + 1, room)) if per_item else 0
+        room -= due[kind]
     checks = [
         *_known(unseen, texts, due["known"], handed, chance),
         *_repeats(worker, due["repeat"], chance),
