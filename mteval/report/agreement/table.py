@@ -19,7 +19,7 @@ from mteval.stats.agreement.labels import Floats, Labels, Level
 
 #: That of a campaign which names none, so that its export gives the same intervals.
 SEED = 1
-_BINARY = ([], [0], [1], [0, 1])
+_BINARY: tuple[list[int], ...] = ([], [0], [1], [0, 1])
 
 
 @dataclass(frozen=True)
