@@ -19,9 +19,17 @@ def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
 
 
 def insert_many(connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
-    statement = Prepared(insert(table))
+    statement, count = Prepared(insert(table)), 0
     for chunk in chunks(rows):
         statement.run_many(connection, chunk)
+        count += len(chunk)
+    _tell_planner(connection, table, count)
+
+
+def _tell_planner(connection: Connection, table: Table, new_rows: int) -> None:
+    """Until PostgreSQL has counted a new campaign's items, it sorts them all to hand out each batch."""
+    if new_rows >= CHUNK and connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f'ANALYZE (SKIP_LOCKED) "{table.name}"')
 
 
 def insert_with_ids(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
@@ -34,4 +42,6 @@ def insert_with_ids(connection: Connection, table: Table, rows: Sequence[Mapping
         insert_many(connection, table, ({**row, "id": number} for number, row in enumerate(rows, first)))
         return list(range(first, first + len(rows)))
     returning = insert(table).returning(table.c.id, sort_by_parameter_order=True)
-    return [number for chunk in chunks(rows) for number in connection.scalars(returning, chunk)]
+    ids = [number for chunk in chunks(rows) for number in connection.scalars(returning, chunk)]
+    _tell_planner(connection, table, len(ids))
+    return ids

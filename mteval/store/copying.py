@@ -72,12 +72,9 @@ def _copy_rows(source: Connection, target: Connection) -> None:
         with source.execute(query) as rows:
             names = list(rows.keys())
             insert_many(target, table, (dict(zip(names, row, strict=True)) for row in rows))
-        if target.dialect.name == "postgresql":
-            if (serial := table.autoincrement_column) is not None:
-                sequence = func.pg_get_serial_sequence(f'"{table.name}"', serial.name)
-                target.execute(select(func.setval(sequence, func.max(serial))))
-            # Until it has statistics, the planner takes these tables for empty.
-            target.exec_driver_sql(f'ANALYZE "{table.name}"')
+        if target.dialect.name == "postgresql" and (serial := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(f'"{table.name}"', serial.name)
+            target.execute(select(func.setval(sequence, func.max(serial))))
 
 
 def _tables(connection: Connection) -> dict[str, Table]:

@@ -5,9 +5,9 @@ import sqlite3
 import threading
 import time
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from sqlalchemy import URL, Connection
+from sqlalchemy import URL, Connection, event
 
 from mteval.errors import UnavailableError
 from mteval.store.engines import sqlite_engine
@@ -19,6 +19,7 @@ WAIT_SECONDS = 10
 LONGEST_WAIT_SECONDS = 120
 _DISCOURAGED_SECONDS = 2
 _POLL_SECONDS = 0.005
+_STEPS_BETWEEN_SIGNS = 100_000
 
 
 class Patience:
@@ -48,6 +49,10 @@ class SQLiteWriter:
         # Waiting for SQLite's lock means polling, which starves some threads. This wakes the next at once.
         self._lock = threading.Lock()
 
+        @event.listens_for(self.engine, "connect")
+        def configure(connection: sqlite3.Connection, _: object) -> None:
+            connection.set_progress_handler(self._show_progress, _STEPS_BETWEEN_SIGNS)
+
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         tries = self._tries()
@@ -76,6 +81,11 @@ class SQLiteWriter:
             yield
         self._patience.lose()
         raise UnavailableError("The database is locked by another writer. Try again shortly.")
+
+    def _show_progress(self) -> None:
+        """Others tell a busy writer from a stuck one by the log's time, and its pages may all be in cache."""
+        with suppress(OSError):
+            os.utime(self._log)
 
     def _last_written(self) -> int:
         try:

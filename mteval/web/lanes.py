@@ -94,7 +94,7 @@ class Lanes:
                     _log.exception("A reply could not be sent.")
 
     def _stored(self, group: list[HTTPChannel]) -> list[_Reply | None]:
-        """The replies, once all that they acknowledge is on disk. A request without one must run again alone."""
+        """The replies, once all that they acknowledge is on disk. A request with none runs again alone."""
         try:
             with self._database.together():
                 return [self._answer(channel) for channel in group]
@@ -106,8 +106,12 @@ class Lanes:
         request: Any = channel.requests[0]
         environ = WSGITask(channel, request).get_environment() | {_GROUPED: True}
         started: list[Any] = []
+
+        def start_response(*head: Any) -> Any:
+            started.extend(head)
+
         try:
-            chunks: Any = self._application(environ, lambda *head: started.extend(head))  # type: ignore[arg-type]
+            chunks: Any = self._application(environ, start_response)
             with closing(chunks):
                 body = b"".join(chunks)
         except _Leaving:

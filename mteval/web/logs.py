@@ -37,4 +37,6 @@ def log_as_json(default_level: str) -> None:
     logging.getLogger("mteval").setLevel(level.upper())
     # A queue of requests is how a busy server works, not a fault.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    gunicorn = logging.getLogger("gunicorn.error")
+    gunicorn.handlers, gunicorn.propagate = [], True
     logging.captureWarnings(True)

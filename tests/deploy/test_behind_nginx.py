@@ -1,5 +1,6 @@
 """deploy/'s own nginx and gunicorn settings, with TLS, a path prefix, two workers and PostgreSQL."""
 
+import json
 import os
 import shlex
 import shutil
@@ -132,6 +133,7 @@ def test_campaign_runs_on_gunicorn_behind_nginx(postgresql, folder):
             assert 429 in {browser.get(f"{url}/metrics", headers=each).status_code for each in forged}
         assert server.returncode == 0
 
+    assert all(map(json.loads, (folder / "gunicorn.log").read_text().splitlines()))
     logs = "".join(path.read_text() for path in folder.glob("*.log"))
     assert ('"route": "/j/<token>"' in logs, '"status": 503' in logs) == (True, True)
     assert [secret for secret in (link.token, researcher.token) if secret in logs] == []

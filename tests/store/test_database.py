@@ -96,12 +96,12 @@ def test_write_waits_on_for_another_that_is_making_progress(sqlite):
     holding = threading.Event()
 
     def long_import():
-        with closing(sqlite3.connect(sqlite.url.database)) as other, other:
-            other.execute("PRAGMA cache_size=1")
-            for _ in range(60):
-                other.execute("UPDATE segment SET source = hex(randomblob(40000))")
-                holding.set()
-                time.sleep(0.05)
+        counting = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 20000) SELECT sum(i) FROM n"
+        with sqlite.write() as connection:
+            holding.set()
+            for _ in range(30):
+                connection.exec_driver_sql(counting).all()
+                time.sleep(0.1)
 
     with open_database(sqlite.url.database, wait_seconds=1) as server, ThreadPoolExecutor(1) as thread:
         importing = thread.submit(long_import)
