@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mteval.errors import InputError, Problems, listed, suggest
 from mteval.formats.answers import ambiguous_flaw
-from mteval.formats.cells import number_text, parse_number, parse_truth, plain_id
+from mteval.formats.cells import parse_truth
 from mteval.formats.label_studio import label_studio_grid
 from mteval.formats.layout import (
     ORIGINS,
@@ -25,6 +25,7 @@ from mteval.formats.layout import (
 )
 from mteval.formats.mturk import from_mturk
 from mteval.formats.options import PLAIN, TableOptions, header_key
+from mteval.formats.spellings import distinct_labels, label_number
 from mteval.formats.tables import Codes, Mask, Table, read_table
 from mteval.formats.text import InputFile
 from mteval.protocols.builtin import builtin_protocol
@@ -66,11 +67,11 @@ class QuestionLabels:
 
     @property
     def numeric(self) -> bool:
-        return all(_number(value) is not None for value in self.values)
+        return all(label_number(value) is not None for value in self.values)
 
     def numbers(self) -> NDArray[np.float64]:
         """Each of ``values`` as a number, yes being 1 and no 0. Index it with ``code``."""
-        numbers, problems = [_number(value) for value in self.values], Problems()
+        numbers, problems = [label_number(value) for value in self.values], Problems()
         for code, value in enumerate(self.values):
             if numbers[code] is None:
                 line = min(self.line[self.code == code], default=1)
@@ -240,14 +241,11 @@ def _question(
     if rows is not None:
         written = written[rows]
     used = np.flatnonzero(np.bincount(written, minlength=len(cells)))
-    meant = [options.mapped(cells[code]) for code in used]
-    if (words := [cell for cell in meant if parse_truth(cell) is not None]) and _is_flaw(name):
+    meant = [options.mapped(cells[code]) for code in used.tolist()]
+    if _is_flaw(name) and (words := [cell for cell in meant if parse_truth(cell) is not None]):
         table.reject(problems, column, words, partial(ambiguous_flaw, name))
-    labels = _same_labels(meant)
-    values = sorted(set(labels) - {""}, key=lambda value: (_number(value) is None, _number(value), value))
     recode = np.full(len(cells), -1, dtype=np.int32)
-    position = {value: code for code, value in enumerate(values)}
-    recode[used] = [position.get(label, -1) for label in labels]
+    values, recode[used] = distinct_labels(meant)
     part = slice(None) if rows is None else rows
     question = QuestionLabels(
         table.file,
@@ -270,26 +268,6 @@ def _question(
 def _is_flaw(name: str) -> bool:
     """Without a protocol, only GAE's own ids are known to ask about flaws."""
     return header_key(name) in builtin_protocol("gae").ids
-
-
-def _same_labels(cells: list[str]) -> list[str]:
-    """One spelling for each label: numbers plainly, and words as they first appear."""
-    numbers = [parse_number(cell) for cell in cells]
-    # 007 is a name, not a number.
-    texts = [
-        cell if number is None or (cell.isdigit() and cell.isascii()) else number_text(number)
-        for cell, number in zip(cells, numbers, strict=True)
-    ]
-    keys: list[object] = [header_key(plain_id(text)) for text in texts]
-    if all(text in ("", "0", "1") or parse_truth(text) is not None for text in texts):
-        keys = [_number(text) for text in texts]
-    spelling: dict[object, str] = {1.0: "1", 0.0: "0"} if {"0", "1"} & set(texts) else {}
-    return [spelling.setdefault(key, text) for key, text in zip(keys, texts, strict=True)]
-
-
-def _number(label: str) -> float | None:
-    truth = parse_truth(label)
-    return parse_number(label) if truth is None else float(truth)
 
 
 def _once_each(question: QuestionLabels, table: Table, problems: Problems) -> QuestionLabels:
