@@ -40,7 +40,7 @@ PAGES = (
         "items?text=WORD17+word",
         "items?system=b",
     ),
-    *("items?category=tense", "items?state=disputed", "items?state=commented", "items/7", "report"),
+    *("items?category=tense", "items?state=disputed", "items?state=commented", "items/7"),
 )
 
 
@@ -95,10 +95,17 @@ def measure(database):
         while "data-pending" in get(page):
             time.sleep(0.5)
 
+    def time_page(page):
+        seconds = statistics.median(timed(lambda: get(page)) for _ in range(3))
+        print(f"{page:28}{1000 * seconds:7.0f} ms  {seconds / count:.2f} of a full count", flush=True)
+
     with database.read() as connection:
         count = timed(lambda: campaign_status(connection, find_campaign(connection, "large")))
-    print(f"One full count: {count:.2f} s. First overview: {timed(lambda: get('')):.2f} s,", end=" ")
-    print(f"with all its figures {timed(lambda: wait_for('')):.1f} s later.")
+    print(f"One full count: {count:.2f} s. First overview: {timed(lambda: get('overview')):.2f} s,", end=" ")
+    print(f"with all its figures {timed(lambda: wait_for('overview')):.1f} s later.")
+
+    for page in PAGES:
+        time_page(page)
 
     alone = judging_times(client, link.token, 5)
     started = time.perf_counter()
@@ -113,9 +120,7 @@ def measure(database):
         f"Slowest: {1000 * max(alone):.0f} and {1000 * max(beside):.0f} ms."
     )
     wait_for("report")
-    for page in PAGES:
-        seconds = statistics.median(timed(lambda page=page: get(page)) for _ in range(3))
-        print(f"{page:28}{1000 * seconds:7.0f} ms  {seconds / count:.2f} of a full count")
+    time_page("report")
 
 
 def main(items=100_000):

@@ -33,13 +33,13 @@ class Forecast:
 
 
 def forecast(connection: Connection, campaign_id: int, missing: int, now: float | None = None) -> Forecast:
-    """The rate runs from the last hour's first judgment until now. Imports and corrections set no pace."""
+    """The rate runs from the last hour's first judgment until now. Only people's first answers count."""
     now = now or time.time()
     recent, first = connection.execute(
         select(func.count(), func.min(t.judgment.c.created_at))
         .join_from(t.annotator, t.judgment)
         .where(t.annotator.c.campaign_id == campaign_id, t.judgment.c.created_at > now - _WINDOW_SECONDS)
-        .where(t.judgment.c.origin.in_(["person", "simulated"]), t.judgment.c.revision == 1)
+        .where(t.judgment.c.origin == "person", t.judgment.c.revision == 1)
         .where(COUNTED | ((t.judgment.c.standing == "replaced") & (t.judgment.c.showing == 0)))
     ).one()
     if recent < _FEWEST or first >= now:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import cast
 
-from sqlalchemy import ColumnElement, Connection, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Table, func, or_, select
 
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.counting import COUNTED, IN_THE_FIGURES, LATEST, SKIPPED
@@ -83,8 +83,10 @@ def _conditions(connection: Connection, campaign: Campaign, search: Search) -> I
     if choices and search.system:
         name = _known(search.system, choices.systems, "system")
         system = select(t.system.c.id).where(t.system.c.campaign_id == campaign.id, t.system.c.name == name)
-        yield t.item.c.id.in_(
-            select(t.output.c.item_id).where(t.output.c.system_id == system.scalar_subquery())
+        yield _has(
+            t.output,
+            t.output.c.segment_id == t.item.c.segment_id,
+            t.output.c.system_id == system.scalar_subquery(),
         )
     if choices and search.phenomenon:
         below = find_branch(search.phenomenon, choices.phenomena) + "/"
@@ -97,9 +99,14 @@ def _conditions(connection: Connection, campaign: Campaign, search: Search) -> I
         if search.state in DISPUTE_STATES:
             yield _answered(question, [value for value in question.values if value not in low])
     if search.state == "commented":
-        yield t.item.c.id.in_(select(t.judgment.c.item_id).where(REMARKED))
+        yield _has(t.judgment, REMARKED)
     elif search.state == "skipped":
-        yield t.item.c.id.in_(select(t.place.c.item_id).where(SKIPPED))
+        yield _has(t.place, SKIPPED)
+
+
+def _has(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """With IN, SQLite may walk the whole list for every segment, which takes a minute at 100,000 items."""
+    return select(table.c.item_id).where(table.c.item_id == t.item.c.id, *conditions).exists()
 
 
 def is_low(question: Question, answer: Answer) -> bool:
@@ -140,4 +147,4 @@ def _answered(question: Question, values: list[Answer]) -> ColumnElement[bool]:
     key = json.dumps(question.id, ensure_ascii=False)
     spellings = [f"{key}:{value}{end}" for value in values for end in ",}"]
     gave = or_(*(t.judgment.c.answers.contains(each, autoescape=True) for each in spellings))
-    return select(t.judgment.c.id).where(t.judgment.c.item_id == t.item.c.id, COUNTED, gave).exists()
+    return _has(t.judgment, COUNTED, gave)

@@ -1,9 +1,11 @@
 import re
 
+import click
 import pytest
 
 from mteval.campaigns.people import invite, researcher_link
 from mteval.campaigns.tokens import identify
+from mteval.cli.researcher_link import show_way_in
 from mteval.web.app import create_app
 from tests.support.annotators import Client, annotators, status_of
 from tests.support.campaigns import CLEAN, flawed, make_campaign
@@ -168,3 +170,14 @@ def test_server_writes_no_token_to_its_log_and_names_the_way_in(sqlite, serve, c
         assert (
             identify(connection, cli("researcher-link").stdout.split("/j/")[1].strip()).role == "researcher"
         )
+
+
+def test_terminal_is_shown_the_first_researcher_link_once(sqlite, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    with click.Context(click.Command("serve")):
+        for _ in range(2):
+            show_way_in(sqlite, "http://localhost")
+    printed = capsys.readouterr()
+    [link] = re.findall(r"http://localhost/j/\S+", printed.out)
+    assert "mteval researcher-link" in printed.err
+    assert create_app(sqlite).test_client().get(link).location == "/console/"

@@ -12,7 +12,7 @@ from flask import Blueprint, Response, g, make_response, render_template, reques
 from mteval.campaigns.catalog import Campaign, campaign_by_id
 from mteval.errors import ConflictError, InputError, NotFoundError, plural
 from mteval.web.access import form_token
-from mteval.web.console.transfers import MAX_UPLOAD_BYTES
+from mteval.web.console.transfers import MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
 from mteval.web.context import database
 from mteval.web.cross_site import FORM_FIELD
 
@@ -95,6 +95,7 @@ def render(template: str, endpoint: str, *, at: dict[str, Any] | None = None, **
         notices=g.get("notices", []),
         form_field=(FORM_FIELD, form_token()),
         upload_mib=MAX_UPLOAD_BYTES // 2**20,
+        upload_files=MAX_UPLOAD_FILES,
         plural=plural,
         moment=lambda seconds: datetime.fromtimestamp(seconds, UTC),
         **context,

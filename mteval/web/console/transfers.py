@@ -13,11 +13,17 @@ from mteval.errors import InputError
 from mteval.formats.text import InputFile
 
 MAX_UPLOAD_BYTES = 200 * 2**20
+#: Below Flask's limit of 1,000 parts in a form.
+MAX_UPLOAD_FILES = 900
 
 
 @contextmanager
 def uploaded(field: str) -> Iterator[list[InputFile]]:
     """The files of one field, on disk under names of our own until the block ends."""
+    if len(request.files.getlist(field)) > MAX_UPLOAD_FILES:
+        raise InputError(
+            f"An upload can hold {MAX_UPLOAD_FILES} files. Choose only those that the campaign needs."
+        )
     with tempfile.TemporaryDirectory(prefix="mteval-") as folder:
         files = []
         for number, sent in enumerate(each for each in request.files.getlist(field) if each.filename):

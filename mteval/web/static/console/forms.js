@@ -27,10 +27,10 @@ function errorNote(textContent) {
 
 async function upload(form, button, arrive) {
   const body = new FormData(form);
-  const bytes = [...body.values()].reduce((sum, value) => sum + (value.size ?? 0), 0);
-  const most = Number(document.getElementById("page").dataset.uploadMib);
-  if (bytes > most * 2 ** 20) {
-    showNotices([errorNote(`These files are larger than the limit of ${most} MiB for one upload.`)]);
+  const files = [...body.values()].filter((value) => value.name);
+  const { uploadMib, uploadFiles } = document.getElementById("page").dataset;
+  if (files.reduce((sum, file) => sum + file.size, 0) > uploadMib * 2 ** 20 || files.length > Number(uploadFiles)) {
+    showNotices([errorNote(`An upload can hold ${uploadMib} MiB and ${uploadFiles} files. Choose fewer.`)]);
     return;
   }
   const label = button.textContent;

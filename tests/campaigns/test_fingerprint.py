@@ -1,0 +1,44 @@
+from mteval.campaigns.catalog import find_campaign
+from mteval.campaigns.crowd.erasure import erase
+from mteval.campaigns.crowd.exclusion import exclude
+from mteval.campaigns.fingerprint import fingerprint
+from mteval.campaigns.metric_scores import import_metric
+from mteval.campaigns.systems import add_system
+from mteval.formats.text import InputFile
+from tests.support.adjudicators import Adjudicator
+from tests.support.annotators import annotators
+from tests.support.campaigns import flawed, make_campaign
+
+
+def test_fingerprint_follows_what_a_report_rests_on_and_nothing_else(database, tmp_path):
+    make_campaign(database, segments=2, systems=["alpha"], judgments_per_item=2)
+    make_campaign(database, "other")
+    ann, bob = annotators(database, "ann", "bob")
+    judge = Adjudicator(database)
+
+    def now():
+        with database.read() as connection:
+            return fingerprint(connection, find_campaign(connection, "news"))
+
+    def file(text):
+        (tmp_path / "file.csv").write_text(text)
+        return InputFile.at(tmp_path / "file.csv")
+
+    seen = [now()]
+    item = ann.next().item
+    annotators(database, "cy", campaign="other")[0].judge_batch()
+    assert now() == seen[0]
+    for change in (
+        lambda: ann.submit(item),
+        lambda: ann.submit(item, flawed("tense")),
+        bob.judge_all,
+        judge.rule_all,
+        lambda: import_metric(database, "news", file("segment,system,M\n1,alpha,1\n2,alpha,2\n")),
+        lambda: import_metric(database, "news", file("segment,system,M\n1,alpha,2\n2,alpha,1\n")),
+        lambda: add_system(database, "news", "same", file("alpha 1\nalpha 2\n")),
+        lambda: exclude(database, "news", "bob", "Careless"),
+        lambda: erase(database, "news", "ann"),
+    ):
+        change()
+        assert now() not in seen
+        seen.append(now())
