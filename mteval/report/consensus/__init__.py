@@ -1,6 +1,10 @@
 """How the annotators' answers became one, and what that did to the scores."""
 
-from mteval.campaigns.consensus import Consensus
+from typing import TYPE_CHECKING
+
+# A file's consensus is in this package too, and would spend a third of its time loading the database layer.
+if TYPE_CHECKING:
+    from mteval.campaigns.consensus import Consensus
 
 _METHODS = {
     "majority": "the majority answer",
@@ -11,7 +15,7 @@ _METHODS = {
 }
 
 
-def describe_method(consensus: Consensus) -> str:
+def describe_method(consensus: "Consensus") -> str:
     """One sentence, for a methods paragraph."""
     types = {question.type for question in consensus.votes.protocol.questions}
     ruling = "an adjudicator's ruling where there is one, and otherwise " if consensus.ruled.any() else ""
