@@ -28,6 +28,12 @@ def test_any_classes_keep_their_names_and_a_tie_is_left_empty(cli, tmp_path):
     assert "Missed flaws" not in result.stdout
 
 
+def test_negative_labels_come_out_as_they_went_in(cli, tmp_path):
+    (tmp_path / "labels.csv").write_text("item,annotator,label\na,ann,-1\nb,ann,1\nc,ann,-0.5\nd,ann,-A1\n")
+    cli("consensus", "labels.csv", "-o", "out.csv")
+    assert [row[2] for row in read(tmp_path / "out.csv")[1:]] == ["-1", "1", "-0.5", "'-A1"]
+
+
 @pytest.mark.parametrize(
     ("name", "method", "accuracy"),
     [

@@ -12,7 +12,7 @@ from mteval.errors import InputError
 from mteval.protocols.scoring import sentence_scores
 from mteval.report.ranking.figures import comparable_systems
 from mteval.report.study import Study
-from mteval.stats.consensus.dawid_skene import MAX_ROUNDS, thin_data
+from mteval.stats.consensus.dawid_skene import why_unreliable
 from mteval.stats.consensus.error_rates import ErrorRates, error_rates
 from mteval.stats.ranks import ranks
 
@@ -158,7 +158,4 @@ def _annotators(model: Consensus) -> dict[str, ErrorRates]:
 
 def _doubt(model: Consensus) -> str | None:
     human = model.votes.where(~model.votes.automatic)
-    unsettled = any(fit and not fit.converged for fit in model.fits)
-    return thin_data(human.item, human.annotator) or (
-        f"the fit had not settled after {MAX_ROUNDS:,} rounds" if unsettled else None
-    )
+    return why_unreliable(human.item, human.annotator, filter(None, model.fits))

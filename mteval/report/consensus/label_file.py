@@ -7,9 +7,10 @@ import numpy as np
 
 from mteval.campaigns.adjudication_settings import Method
 from mteval.errors import listed
+from mteval.formats.cells import parse_number
 from mteval.formats.labels import LabelFile, QuestionLabels
 from mteval.formats.writing import Value
-from mteval.stats.consensus.dawid_skene import MAX_ROUNDS, Fit, dawid_skene, thin_data
+from mteval.stats.consensus.dawid_skene import Fit, dawid_skene, why_unreliable
 from mteval.stats.consensus.decision import UNRESOLVED, Decision
 from mteval.stats.consensus.error_rates import ErrorRates, error_rates
 from mteval.stats.consensus.majority import majority
@@ -37,7 +38,12 @@ class FileConsensus:
     def rows(self) -> Iterator[list[Value]]:
         """A row for each item and answered question, under `COLUMNS`. A tie has an empty label."""
         columns = [
-            (question.name, [*question.values, None], each.label.tolist(), each.confidence.round(6).tolist())
+            (
+                question.name,
+                [*map(_cell, question.values), None],
+                each.label.tolist(),
+                each.confidence.round(6).tolist(),
+            )
             for question, each in zip(self.labels.questions, self.decisions, strict=True)
         ]
         for at, item in enumerate(self.labels.items):
@@ -63,8 +69,7 @@ def file_consensus(labels: LabelFile, method: Method = "majority", *, priors: bo
             fit = dawid_skene(item, annotator, code, shape, priors=priors)
             fits.append((fit, _flaws(question)))
             decision = fit.filled_from(decision)
-            unsettled = None if fit.converged else f"the fit had not settled after {MAX_ROUNDS:,} rounds"
-            if doubt := thin_data(item, annotator) or unsettled:
+            if doubt := why_unreliable(item, annotator, [fit]):
                 doubts.setdefault(doubt, []).append(question.name)
         decisions.append(decision)
     rates = zip(labels.annotators, error_rates(len(labels.annotators), fits), strict=True) if fits else ()
@@ -77,6 +82,13 @@ def file_consensus(labels: LabelFile, method: Method = "majority", *, priors: bo
             for doubt, names in doubts.items()
         ],
     )
+
+
+def _cell(label: str) -> Value:
+    """A negative label goes out as a number: as text, it would get the apostrophe that disarms a formula."""
+    if not label.startswith("-") or (number := parse_number(label)) is None:
+        return label
+    return int(number) if number.is_integer() else number
 
 
 def _flaws(question: QuestionLabels) -> list[bool] | None:

@@ -8,6 +8,7 @@ Beta(4, 1) on accuracy, and each class gains one item. That keeps a person with 
 perfect or useless.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -97,13 +98,15 @@ def dawid_skene(
     )
 
 
-def thin_data(item: Ints, annotator: Ints) -> str | None:
-    """Why these labels say too little about their annotators for the model, if they do."""
+def why_unreliable(item: Ints, annotator: Ints, fits: Iterable[Fit] = ()) -> str | None:
+    """Why the model is not to be trusted on these labels, if it is not."""
     given = np.bincount(annotator[np.bincount(item)[item] > 1])
     if (given > 0).sum() < 3:
         return "fewer than three annotators share items, so the model cannot tell who is wrong"
     if (median := np.median(given[given > 0])) < THIN_LABELS:
         return f"the median annotator gave only {median:g} labels on shared items (fewer than {THIN_LABELS})"
+    if not all(fit.converged for fit in fits):
+        return f"the fit had not settled after {MAX_ROUNDS:,} rounds"
     return None
 
 

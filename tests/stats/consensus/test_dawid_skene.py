@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mteval.errors import InputError
-from mteval.stats.consensus.dawid_skene import dawid_skene, thin_data
+from mteval.stats.consensus.dawid_skene import dawid_skene, why_unreliable
 from mteval.stats.consensus.decision import UNRESOLVED
 from mteval.stats.consensus.error_rates import error_rates
 from mteval.stats.consensus.majority import majority
@@ -77,8 +77,8 @@ def test_too_many_classes_are_refused_at_once():
         dawid_skene(numbers, numbers % 3, numbers, (10_000, 3, 10_000))
 
 
-def test_thin_data_is_named():
+def test_why_unreliable_is_named():
     item = np.repeat(np.arange(100), 3)
-    assert thin_data(item, np.arange(300) % 3) is None
-    assert "only 5 labels" in thin_data(item, np.arange(300) % 60)
-    assert "fewer than three" in thin_data(np.arange(300), np.arange(300) % 3)
+    assert why_unreliable(item, np.arange(300) % 3) is None
+    assert "only 5 labels" in why_unreliable(item, np.arange(300) % 60)
+    assert "fewer than three" in why_unreliable(np.arange(300), np.arange(300) % 3)
