@@ -147,7 +147,7 @@ def _annotators(connection: Connection, campaign: Campaign, linked: set[int]) ->
         places = select(t.place.c.annotator_id, func.count()).join(t.annotator).where(ours, condition)
         for annotator, number in connection.execute(places.group_by(t.place.c.annotator_id)):
             counts[annotator, name] = number
-    evidence = gather_evidence(connection, campaign)
+    evidence, only_ruling = gather_evidence(connection, campaign), _only_adjudicators(connection, campaign)
     people = (
         select(*t.annotator.c["id", "name", "excluded_at", "excluded_reason"])
         .add_columns(*member.c["platform_id", "stage", "ending", "consented_at"])
@@ -172,7 +172,16 @@ def _annotators(connection: Connection, campaign: Campaign, linked: set[int]) ->
             **vars(evidence[person.id]),
         )
         for person in connection.execute(people)
+        if person.id not in only_ruling
     }
+
+
+def _only_adjudicators(connection: Connection, campaign: Campaign) -> set[int]:
+    """People who were invited to rule, and have never had an annotator's link or a judgment."""
+    judged = select(t.judgment.c.id).where(t.judgment.c.annotator_id == t.annotator.c.id, LATEST).exists()
+    query = select(t.annotator.c.id).join(t.token).where(t.annotator.c.campaign_id == campaign.id)
+    adjudicators = connection.scalars(query.where(t.token.c.role == "adjudicator", ~judged))
+    return set(adjudicators) - set(connection.scalars(query.where(t.token.c.role == "annotator")))
 
 
 def _skipped_items(connection: Connection, campaign: Campaign, linked: set[int]) -> list[SkippedItem]:

@@ -11,6 +11,7 @@ from mteval.dispatch.showing import past_items
 from mteval.dispatch.steps import PastItems, PracticeReceipt, Receipt, Skip, Step, Submission
 from mteval.web.access import allow, caller
 from mteval.web.context import database
+from mteval.web.lanes import leave_group
 
 blueprint = APIBlueprint("api", __name__, url_prefix="/api/v1", abp_security=[{"token": []}])
 
@@ -35,6 +36,9 @@ def as_json(message: BaseModel) -> Response:
 @allow("annotator")
 def next_step() -> Response:
     """The current item. It stays the same until it is judged or skipped."""
+    if caller().campaign.settings.quality.stop_flagged:
+        # Assessing a person reads the whole campaign, which must not hold up the others' writes.
+        leave_group()
     return as_json(work.next_step(database(), caller()))
 
 

@@ -108,7 +108,8 @@ def test_a_stranger_goes_from_the_open_link_to_the_completion_code(cli, sqlite, 
     desk.press("Enter").sees("You need to pass it")
     for _ in range(10):
         desk.press(*keys[desk.translation], "Enter")
-    desk.press("Enter", "Enter", "Enter").sees("Continue until the page gives you your code.")
+    desk.press("Enter").sees("You passed the qualification.")
+    desk.press("Enter", "Enter").sees("Continue until the page gives you your code.")
     desk.press("Enter").reload().sees("DONE1")
     link = page.get_by_role("link", name="Return to Prolific")
     expect(link).to_have_attribute("href", "https://app.prolific.com/submissions/complete?cc=DONE1")

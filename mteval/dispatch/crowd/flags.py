@@ -99,12 +99,19 @@ def gather_evidence(connection: Connection, campaign: Campaign) -> dict[int, Evi
     times = np.split(votes.seconds[np.argsort(votes.annotator, kind="stable")], ends[:-1])
     for at, (person, seconds) in enumerate(zip(people, times, strict=True)):
         known, kappa = seconds[~np.isnan(seconds)], comparison.kappa[at]
-        evidence[person].pace = round(float(np.median(known)), 2) if len(known) else None
+        evidence[person].pace = round(float(np.median(known)), 2) if len(known) else _gap(connection, person)
         evidence[person].agreement = None if np.isnan(kappa) else round(float(kappa), 4) + 0.0
         # Finding the hidden flaws shows that they read, whatever the people beside them did.
         if person not in checks or checks[person].odds > 1 / _ODDS_TO_FLAG:
             evidence[person].flags += _against_peers(comparison, at)
     return evidence
+
+
+def _gap(connection: Connection, person: int) -> float | None:
+    """The median time between their answers, for a client that reports no seconds."""
+    theirs = (t.judgment.c.annotator_id == person, t.judgment.c.origin == "person", LATEST)
+    times = connection.scalars(select(t.judgment.c.created_at).where(*theirs)).all()
+    return round(float(np.median(np.diff(np.sort(times)))), 2) if len(times) > 1 else None
 
 
 def _against_peers(comparison: Comparison, at: int) -> list[str]:

@@ -78,7 +78,13 @@ class _Agreement:
 def compare_with_peers(judgments: Judgments, questions: Sequence[Question], trusted: Mask) -> Comparison:
     """Only ``trusted`` people serve as anybody's peers."""
     with_all = _agreement(judgments, questions, trusted)
-    anchors = trusted & with_all.beats_chance
+    sound = with_all.beats_chance
+    if trusted.sum() > 2 and (trusted & ~sound).any():
+        # In a small team, one random person's noise hides that the others agree. Look again without it.
+        strength = with_all.excess / np.maximum(with_all.noise, 1e-9)
+        stronger = trusted & (sound | (strength >= np.median(strength[trusted])))
+        sound = sound | _agreement(judgments, questions, stronger).beats_chance
+    anchors = trusted & sound
     anchored = anchors.sum() >= 2
     peers = anchors if anchored else trusted
     found = with_all if (peers == trusted).all() else _agreement(judgments, questions, peers)
@@ -88,7 +94,7 @@ def compare_with_peers(judgments: Judgments, questions: Sequence[Question], trus
         # Were they like the anchors, their count of disagreements would vary about as a Poisson count does.
         error = np.sqrt((1 - _DISCOUNT * usual) / found.expected)
         below = kappa + 1.65 * error < _DISCOUNT * usual
-    suspect = ~with_all.beats_chance & ~found.beats_chance
+    suspect = ~sound & ~found.beats_chance
     contested, unmoved, commonest = _sameness(judgments, peers)
     same = (commonest >= _SAME_SHARE) & (unmoved >= _SAME_SHARE * contested) & (unmoved >= _FEWEST_CONTESTED)
     return Comparison(

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from mteval.campaigns.people import invite
 from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import CLEAN, GAE, make_campaign, write_campaign
 from tests.support.crowd import KNOWN, truth, truth_of, write_known
@@ -33,6 +34,15 @@ def test_speed_alone_never_flags(sqlite):
             person.submit(step.item, truth(step.item), seconds=seconds)
     people = status_of(sqlite).annotators.values()
     assert [(each.pace, each.flagged) for each in people] == [(0.1, False), (20, False), (30, False)]
+
+
+def test_pace_needs_no_seconds_from_the_client_and_an_adjudicator_is_no_annotator(sqlite):
+    make_campaign(sqlite)
+    invite(sqlite, "news", ["judge"], "adjudicator")
+    [ann] = annotators(sqlite, "ann")
+    for now in (100, 107, 114, 900):
+        ann.submit(ann.next(now).item, now=now)
+    assert {name: each.pace for name, each in status_of(sqlite).annotators.items()} == {"ann": 7}
 
 
 def test_no_professional_is_flagged(cli, shared_data):

@@ -51,6 +51,9 @@ function withProgress(next) {
 }
 
 function show({ feedback, ...reply }) {
+  if (latest?.stage === "qualification" && reply.status === "item" && !reply.stage) {
+    remark("You passed the qualification. The real work starts here.");
+  }
   const next = (latest = withProgress(reply));
   place = null;
   forget("correcting");
