@@ -23,15 +23,23 @@ def item_key(campaign: Campaign, source: str, translation: str, question: str | 
     return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()
 
 
+#: Stored items that new outputs take over, by segment id and translation without the spaces around it.
+SharedItems = Mapping[tuple[int, str], int]
+
+
 def store_outputs(
-    connection: Connection, campaign: Campaign, outputs: Mapping[str, Sequence[str]]
+    connection: Connection,
+    campaign: Campaign,
+    outputs: Mapping[str, Sequence[str]],
+    shared: SharedItems | None = None,
 ) -> list[int]:
     """Store new systems, each with a line for every segment of the test set. Returns the new items' ids."""
     ids = insert_with_ids(
         connection, t.system, [{"campaign_id": campaign.id, "name": name} for name in outputs]
     )
     segments = connection.execute(segments_in_order(campaign)).all()
-    return store_translations(connection, campaign, segments, dict(zip(ids, outputs.values(), strict=True)))
+    by_id = dict(zip(ids, outputs.values(), strict=True))
+    return store_translations(connection, campaign, segments, by_id, shared)
 
 
 def segments_in_order(campaign: Campaign) -> Select[*tuple[Any, ...]]:
@@ -48,19 +56,16 @@ def store_translations(
     campaign: Campaign,
     segments: Sequence[Row[*tuple[Any, ...]]],
     outputs: Mapping[int, Sequence[str]],
+    shared: SharedItems | None = None,
 ) -> list[int]:
     """Store, by system id, a translation for each of ``segments``. Returns the new items' ids."""
-    stored = select(t.item.c.id, t.item.c.segment_id, t.item.c.translation).where(
-        t.item.c.campaign_id == campaign.id, t.item.c.kind == "output"
-    )
     merge, target = campaign.settings.merge_identical, campaign.settings.judgments_per_item
+    ids: dict[tuple[int, str | int], int] = dict((shared or {}).items())
 
     def identity(segment_id: int, system_id: int, text: str) -> tuple[int, str | int]:
-        return segment_id, text.strip() if merge else system_id
+        by_text = segment_id, text.strip()
+        return by_text if merge or by_text in ids else (segment_id, system_id)
 
-    ids = {
-        identity(row.segment_id, 0, row.translation): row.id for row in connection.execute(stored) if merge
-    }
     new: dict[tuple[int, str | int], dict[str, Any]] = {}
     for segment, *texts in zip(segments, *outputs.values(), strict=True):
         for system_id, text in zip(outputs, texts, strict=True):

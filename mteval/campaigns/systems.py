@@ -1,12 +1,14 @@
 """Adding a system to a campaign that is under way."""
 
 from dataclasses import dataclass
+from operator import eq
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.corpus import load_corpus
-from mteval.campaigns.items import free_places, store_outputs, system_ids
+from mteval.campaigns.counting import COUNTED
+from mteval.campaigns.items import SharedItems, free_places, store_outputs, system_ids
 from mteval.campaigns.places import rewind_cursors
 from mteval.campaigns.settings import clean_name
 from mteval.campaigns.suites.automatic import match_outputs, store_automatic
@@ -22,7 +24,7 @@ from mteval.store.database import Database
 @dataclass(frozen=True)
 class AddedSystem:
     name: str
-    #: Its translations in the sample, and how many of them no other system gave.
+    #: Its translations in the sample, and how many of them share no other system's item.
     translations: int
     new_items: int
     automatic: int
@@ -38,7 +40,9 @@ class AddedSystem:
         )
 
 
-def add_system(database: Database, campaign_name: str, name: str, file: InputFile) -> AddedSystem:
+def add_system(
+    database: Database, campaign_name: str, name: str, file: InputFile, *, judge_again: bool = False
+) -> AddedSystem:
     """Translations that the campaign already has keep their judgments. Safe while a server runs."""
     name = clean_name(name, "a system")
     with database.read() as connection:
@@ -54,13 +58,35 @@ def add_system(database: Database, campaign_name: str, name: str, file: InputFil
             raise ConflictError(f'"{campaign.name}" has a system named "{name}". Choose another name.')
         if corpus.segments[0].question and load_corpus(connection, campaign).segments != corpus.segments:
             raise ConflictError("The suite was updated just now. Check the file against it, and try again.")
-        items = store_outputs(connection, campaign, {name: lines})
+        shared = {} if judge_again else _items_to_share(connection, campaign, corpus, lines)
+        items = store_outputs(connection, campaign, {name: lines}, shared)
         automatic = store_automatic(connection, campaign, items, matches)
         rewind_cursors(connection, campaign.id)
         needed = free_places(connection, items)
         sampled = _sampled(connection, campaign)
     warnings = [*output_warnings(added), *matches.warnings, *_warnings(campaign, corpus, lines, needed)]
+    if sampled > len(items) and not campaign.settings.merge_identical:
+        warnings.append(
+            "Translations that were judged already keep those judgments, although the campaign has "
+            "merge_identical = false. A system added with --judge-again gets judgments of its own."
+        )
     return AddedSystem(name, sampled, len(items), automatic, needed, tuple(warnings))
+
+
+def _items_to_share(
+    connection: Connection, campaign: Campaign, corpus: Corpus, lines: list[str]
+) -> SharedItems:
+    """Where several items hold one text, that of the most similar system, which is the last version."""
+    query = select(*t.item.c["id", "segment_id", "translation"]).join_from(t.output, t.item)
+    if not campaign.settings.merge_identical:
+        query = query.where(exists().where(t.judgment.c.item_id == t.item.c.id, COUNTED))
+    ids = system_ids(connection, campaign)
+    likeness = {ids[name]: sum(map(eq, texts, lines)) for name, texts in corpus.outputs.items()}
+    return {
+        (item.segment_id, item.translation.strip()): item.id
+        for system in sorted(ids.values(), key=lambda system: likeness.get(system, 0))
+        for item in connection.execute(query.where(t.output.c.system_id == system))
+    }
 
 
 def _sampled(connection: Connection, campaign: Campaign) -> int:
@@ -70,10 +96,6 @@ def _sampled(connection: Connection, campaign: Campaign) -> int:
 
 def _warnings(campaign: Campaign, corpus: Corpus, lines: list[str], needed: int) -> list[str]:
     warnings = [f'The file is identical to "{name}".' for name, old in corpus.outputs.items() if old == lines]
-    if not campaign.settings.merge_identical:
-        warnings.append(
-            "The campaign has merge_identical = false, so even repeated translations are judged again."
-        )
     if needed and campaign.state != "open":
         warnings.append(
             f"The campaign is {campaign.state}. `mteval resume` lets annotators judge the new items."

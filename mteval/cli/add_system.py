@@ -8,13 +8,15 @@ from mteval.cli.output import warn
 @click.argument("campaign")
 @click.argument("name")
 @click.argument("file")
+@click.option("--judge-again", is_flag=True, help="Take over no judgment, even of an identical translation.")
 @encoding_option
 @database_option
-def command(campaign: str, name: str, file: str, encoding: str) -> None:
+def command(campaign: str, name: str, file: str, judge_again: bool, encoding: str) -> None:
     """Add a system's output. Only translations that are new cost work."""
     from mteval.campaigns.systems import add_system
     from mteval.formats.text import InputFile
 
-    added = add_system(current_database(), campaign, name, InputFile.at(file, encoding))
+    output = InputFile.at(file, encoding)
+    added = add_system(current_database(), campaign, name, output, judge_again=judge_again)
     warn(added.warnings)
     click.echo(added.summary())

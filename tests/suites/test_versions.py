@@ -5,7 +5,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 
 from tests.support.annotators import Client
 from tests.support.campaigns import CLEAN, flawed, write_campaign
-from tests.support.suites import OUTPUTS, entry, truthful, write_lines
+from tests.support.suites import OUTPUTS, entry, truthful, write_lines, write_rows
 
 
 def test_system_added_while_the_server_runs_costs_only_its_new_translations(start, serve):
@@ -25,6 +25,22 @@ def test_system_added_while_the_server_runs_costs_only_its_new_translations(star
         "1 fixed, 1 broken"
         in probe.run("diff", "old", "new", "--fail-on-regression", "--only-significant").stdout
     )
+
+
+def test_campaign_that_does_not_merge_lends_the_judgments_of_the_most_similar_system(start):
+    probe = start(merge_identical=False)
+    assert "needs 12 judgments" in probe.run("add-system", "early", "new.txt").stdout
+    rows = [
+        {"segment": key, "system": system, "annotator": "ana", "answer": answer}
+        for system, answer in (("old", 1), ("new", 0))
+        for key in ("a1", "a2", "b1", "c1")
+    ]
+    probe.run("import", write_rows("judged.csv", rows))
+    changed = write_lines("v3.txt", [*OUTPUTS["old"][:3], "other"])
+    assert "needs 3 judgments" in probe.run("add-system", "v3", changed).stdout
+    assert "needs 12 judgments" in probe.run("add-system", "v4", changed, "--judge-again").stdout
+    totals = probe.json("report")["diagnosis"]["totals"]
+    assert (totals["v3"], totals["v4"]) == ({"yes": 3, "total": 3}, {"yes": 0, "total": 0})
 
 
 @pytest.mark.parametrize(
