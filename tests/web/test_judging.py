@@ -16,4 +16,4 @@ def test_every_address_on_the_page_is_under_the_path_prefix(sqlite):
 
 
 def test_the_home_page_says_how_to_get_a_link(sqlite):
-    assert "mteval invite" in create_app(sqlite).test_client().get("/").text
+    assert "ask them for a new one" in create_app(sqlite).test_client().get("/").text

@@ -39,8 +39,8 @@ class Judgments:
 
     def of_peers(self, values: Floats | Mask) -> Floats:
         """For each judgment, the sum over the other judgments of its item."""
-        totals: Floats = np.bincount(self.item, values).astype(float)
-        return totals[self.item] - values.astype(float)
+        others: Floats = np.bincount(self.item, values)[self.item] - values.astype(float)
+        return others
 
 
 @dataclass(frozen=True)
