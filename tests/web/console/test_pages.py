@@ -110,3 +110,12 @@ def test_large_campaigns_page_does_not_wait_for_the_count(console, sqlite, monke
     while "were counted at" not in words(console.get()):
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def test_workbook_goes_out_and_back_and_a_metric_comes_in(console, sqlite):
+    workbook = console.post("data/sheets", annotator="ann", items="4").data
+    assert status_of(sqlite).annotators["ann"].holding == 4
+    console.post("data/sheets/returned", file=upload("ann.xlsx", workbook), release="on")
+    assert status_of(sqlite).annotators["ann"].holding == 0
+    scores = upload("comet.csv", "segment,system,COMET\n1,alpha,0.5\n")
+    assert "Stored 1 score of COMET" in words(console.post("data/metrics", file=scores))
