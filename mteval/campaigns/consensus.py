@@ -46,9 +46,14 @@ class Consensus:
 
     @cached_property
     def _ruled_cells(self) -> tuple[Ints, Ints, Ints]:
-        """Which rulings are on items in the figures, and their rows and columns."""
+        """Which rulings are on items in the figures, and their rows and columns.
+
+        Where exclusions leave an item no vote, its disputed questions alone must not make its score.
+        """
         row = pd.Index(self.votes.item_ids).get_indexer(pd.Index(self.rulings.item_ids)).astype(np.int64)
         kept = np.flatnonzero(row >= 0)
+        if len(self.tallies) > 1:
+            kept = kept[self.vote_count[row[kept]].any(axis=1)]
         return kept, row[kept], self.rulings.column[kept]
 
     @cached_property

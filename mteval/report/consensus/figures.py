@@ -75,14 +75,15 @@ def measure_consensus(study: Study) -> ConsensusFigures:
     votes, other = chosen.votes, _by_other_method(chosen)
     model = chosen if chosen.method == "dawid-skene" else other
     after = _standings(study, chosen.labels)
-    undecided = np.isnan(chosen.before_rulings) | (chosen.tied & (chosen.before_rulings == 0.5))
+    # Settling a tie overturns nothing, and neither does taking a step of a scale that is next to the mean.
+    overturned = np.abs(chosen.labels - chosen.before_rulings) >= 1
     return ConsensusFigures(
         method=chosen.method,
         answers=_origins(chosen, slice(None)),
         questions={name: _origins(chosen, at) for at, name in enumerate(votes.protocol.ids)},
         extra_judgments=int(votes.extra.sum()),
         open_disputes=int(chosen.open(study.settings.adjudication).sum()),
-        overturning_rulings=int((chosen.ruled & ~undecided & (chosen.labels != chosen.before_rulings)).sum()),
+        overturning_rulings=int(overturned.sum()),
         outdated_rulings=int(chosen.outdated.sum()),
         before_rulings=_standings(study, chosen.before_rulings),
         after_rulings=after,

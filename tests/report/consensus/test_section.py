@@ -2,12 +2,14 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from mteval.campaigns.consensus import decide
+from mteval.campaigns.crowd.exclusion import exclude
 from mteval.protocols.model import Protocol, Question
 from mteval.report.consensus.section import consensus_part
 from tests.support.adjudicators import Adjudicator, voted_campaign
-from tests.support.campaigns import make_campaign
+from tests.support.campaigns import CLEAN, flawed, make_campaign
 from tests.support.reports import import_rows, report_of
 
 MIXED = Protocol(
@@ -56,6 +58,32 @@ def test_it_counts_the_origins_and_gives_scores_before_and_after_rulings(sqlite,
     assert (figures["overturning_rulings"], figures["open_disputes"]) == (0, 2)
     import_rows(sqlite, tmp_path, [(1, "a", "late", {"fine": 1})])
     assert "The votes behind 1 ruling have changed" in part_of(sqlite)[1]
+
+
+def test_only_a_whole_step_from_the_methods_answer_overturns_it(sqlite, tmp_path):
+    make_campaign(sqlite, segments=1, systems=["a"], protocol=MIXED, judgments_per_item=2)
+    answers = {"ann": {"fine": 1, "fluency": 5, "tone": "plain"}, "bo": {"fine": 0, "fluency": 2}}
+    import_rows(sqlite, tmp_path, [(1, "a", name, each) for name, each in answers.items()])
+    judge = Adjudicator(sqlite)
+    dispute = judge.next().dispute
+    judge.rule(dispute, fine=0, fluency=4)
+    assert part_of(sqlite)[0]["overturning_rulings"] == 0
+    judge.rule(judge.look(dispute), fluency=5, tone="formal")
+    assert part_of(sqlite)[0]["overturning_rulings"] == 2
+
+
+def test_a_ruling_alone_does_not_score_an_item_whose_judges_are_all_excluded(sqlite, tmp_path):
+    make_campaign(sqlite, segments=2, systems=["a"], judgments_per_item=2)
+    import_rows(
+        sqlite, tmp_path, [(1, "a", "ann", CLEAN), (1, "a", "bo", flawed("tense")), (2, "a", "cy", CLEAN)]
+    )
+    judge = Adjudicator(sqlite)
+    judge.rule(judge.next().dispute, tense=0)
+    for name in ("ann", "bo"):
+        exclude(sqlite, "news", name, "careless")
+    assert part_of(sqlite)[0]["after_rulings"]["a"]["score"] == 100
+    import_rows(sqlite, tmp_path, [(1, "a", "cy", CLEAN)])
+    assert part_of(sqlite)[0]["after_rulings"]["a"]["score"] == pytest.approx(100 * 17 / 18)
 
 
 def lenient_votes():
