@@ -67,6 +67,13 @@ def test_an_export_gives_the_consensus_of_its_campaign(cli, sqlite, tmp_path):
     )
 
 
+def test_simulated_labels_are_called_so(cli, tmp_path):
+    for origin in ("person", "simulated"):
+        (tmp_path / "labels.csv").write_text(f"item,annotator,label,origin\na,ann,1,{origin}\n")
+        said = cli("consensus", "labels.csv", "-o", "out.csv").stderr
+        assert ("simulated annotators" in said) == (origin == "simulated")
+
+
 def test_mistakes_write_nothing(cli, tmp_path):
     text = "item,annotator,label\na,ann,1\n"
     (tmp_path / "labels.csv").write_text(text)

@@ -73,14 +73,17 @@ def file_consensus(labels: LabelFile, method: Method = "majority", *, priors: bo
                 doubts.setdefault(doubt, []).append(question.name)
         decisions.append(decision)
     rates = zip(labels.annotators, error_rates(len(labels.annotators), fits), strict=True) if fits else ()
+    warnings = [
+        f"Dawid-Skene may do worse than majority vote on {listed(names)}: {doubt}."
+        for doubt, names in doubts.items()
+    ]
+    if any(question.simulated.any() for question in labels.questions):
+        warnings.append("These labels include those of simulated annotators.")
     return FileConsensus(
         labels,
         decisions,
         {name: each for name, each in sorted(rates, key=lambda pair: pair[0]) if each.labels},
-        [
-            f"Dawid-Skene may do worse than majority vote on {listed(names)}: {doubt}."
-            for doubt, names in doubts.items()
-        ],
+        warnings,
     )
 
 
