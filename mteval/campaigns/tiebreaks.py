@@ -3,11 +3,12 @@
 Whatever changes an item here runs in a write transaction that holds the campaign's lock.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from mteval.campaigns.catalog import Campaign
+from mteval.campaigns.counting import HAS_FREE_PLACE
 from mteval.campaigns.places import settle
 from mteval.campaigns.rulings import IN_FORCE
 from mteval.campaigns.tallies import ItemVotes, item_votes
@@ -44,22 +45,34 @@ def add_places(connection: Connection, campaign: Campaign, items: Mapping[int, I
 
 
 def withdraw_place(connection: Connection, item_id: int, votes: ItemVotes) -> None:
-    """Take back an extra place that nobody holds yet."""
-    if votes.extra and len(votes.by_people) >= votes.target:
+    """Take back an extra place that nobody holds yet. One that an exclusion opened stays."""
+    if votes.extra and sum(not vote.extra for vote in votes.by_people) >= votes.target:
         unclaimed = update(t.item).where(t.item.c.id == item_id, t.item.c.free > 0)
         connection.execute(unclaimed.values(extra=t.item.c.extra - 1, free=t.item.c.free - 1))
 
 
+def stranded_ties(connection: Connection, campaign: Campaign, available: Collection[int]) -> int:
+    """How many items wait for an extra judgment, though everyone ``available`` has judged them."""
+    theirs = (t.judgment.c.item_id == t.item.c.id, t.judgment.c.annotator_id.in_(available))
+    judges = select(func.count(t.judgment.c.annotator_id.distinct())).where(*theirs).scalar_subquery()
+    waiting = (t.item.c.campaign_id == campaign.id, HAS_FREE_PLACE, t.item.c.extra > 0)
+    return connection.execute(select(func.count()).where(*waiting, judges == len(available))).scalar_one()
+
+
 def break_ties(connection: Connection, campaign: Campaign, item_ids: Iterable[int]) -> None:
-    """After a change to these items' judgments: if the campaign says so, their ties ask for one more."""
+    """After a change to these items' judgments: if the campaign says so, their ties ask for one more.
+
+    A tie that a correction has ended takes its request back.
+    """
     if not campaign.settings.adjudication.automatic_extra:
         return
     for ids in chunks(set(item_ids)):
-        tied = {
-            item: votes
-            for item, votes in item_votes(connection, ids).items()
-            if not why_no_extra(campaign, votes, set())
-        }
+        tied = {}
+        for item, votes in item_votes(connection, ids).items():
+            if not why_no_extra(campaign, votes, set()):
+                tied[item] = votes
+            elif votes.extra and votes.due and not votes.ties(campaign.protocol):
+                withdraw_place(connection, item, votes)
         if not tied:
             continue
         ruled: dict[int, set[str]] = {item: set() for item in tied}

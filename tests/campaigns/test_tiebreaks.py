@@ -1,10 +1,11 @@
 import pytest
 
 from mteval.campaigns.adjudication_settings import Adjudication
+from mteval.campaigns.crowd.exclusion import exclude
 from mteval.dispatch.invariants import find_faults
 from mteval.errors import ConflictError
 from tests.support.adjudicators import ONE_FLAW, Adjudicator, voted_campaign
-from tests.support.annotators import annotators
+from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import make_campaign
 from tests.support.judging import protocol_of
 from tests.support.reports import report_of
@@ -76,3 +77,27 @@ def test_an_imported_tie_asks_by_itself(database, tmp_path):
     votes = {"alpha 1": "10", "alpha 2": "11"}
     voted_campaign(database, tmp_path, votes, judgments_per_item=2, adjudication={"automatic_extra": True})
     assert judge_all(*annotators(database, "cy"), fine=1) == ["alpha 1"]
+
+
+def test_a_correction_that_ends_a_tie_takes_its_request_back(database):
+    policy = Adjudication(automatic_extra=True)
+    make_campaign(
+        database, segments=1, systems=["x"], protocol=ONE_FLAW, judgments_per_item=2, adjudication=policy
+    )
+    ann, bo = annotators(database, "ann", "bo")
+    judge_all(ann, fine=1)
+    [item] = bo.judge_all(lambda item: {"fine": 0})
+    assert status_of(database).judgments_missing == 1
+    bo.submit(item, {"fine": 1})
+    assert status_of(database).finished
+    assert find_faults(database) == []
+
+
+def test_an_excluded_judgment_is_replaced_though_the_extra_one_leaves_no_tie(sqlite, tmp_path):
+    votes = {"alpha 1": "10"}
+    voted_campaign(sqlite, tmp_path, votes, judgments_per_item=2, adjudication={"automatic_extra": True})
+    cy, di = annotators(sqlite, "cy", "di")
+    judge_all(cy, fine=1)
+    exclude(sqlite, "news", "bo", "careless")
+    assert judge_all(di, fine=1) == ["alpha 1"]
+    assert report_of(sqlite).study.votes.extra.tolist() == [False, True, False]
