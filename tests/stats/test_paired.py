@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from mteval.stats.paired import corpus_estimates, corpus_p_values, holm, mean_p_values
 
@@ -45,3 +46,8 @@ def test_bootstrap_interval_is_near_scipys():
     found = corpus_estimates(np.stack([values, np.ones(200)], axis=1)[:, None], ratio, seed=1)[0]
     peer = stats.bootstrap((values,), np.mean, method="percentile", rng=1).confidence_interval
     assert (found.low, found.high) == pytest.approx(peer, abs=0.04)
+
+
+def test_holm_equals_statsmodels():
+    raw = np.array([0.04, 0.001, 0.011, 0.01, 0.9, 0.04, 0.6])
+    np.testing.assert_allclose(holm(raw), multipletests(raw, method="holm")[1])
