@@ -23,3 +23,15 @@ def clusters(beats: NDArray[np.bool_]) -> list[int]:
     """For systems in ranked order, clusters from 1. Each system beats all those of the later clusters."""
     starts = [at == 0 or bool(beats[:at, at:].all()) for at in range(len(beats))]
     return [int(number) for number in np.cumsum(starts)]
+
+
+def groups(beats: NDArray[np.bool_]) -> list[range]:
+    """For systems in ranked order, the longest runs of them in which no two differ. Runs may overlap."""
+    differ, runs, end = beats | beats.T, [], 0
+    for start in range(len(beats)):
+        reached = end
+        while end < len(beats) and not differ[start:end, end].any():
+            end += 1
+        if end > reached:
+            runs.append(range(start, end))
+    return runs

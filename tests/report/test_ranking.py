@@ -39,6 +39,7 @@ def test_tests_are_corrected_and_equal_systems_share_a_rank(sqlite, tmp_path):
         ("twin", 1, [1, 2], 1),
         ("poor", 3, [3, 3], 2),
     ]
+    assert [s["groups"] for s in found["systems"].values()] == [["a"], ["a"], ["b"]]
     assert [(p["a"], p["b"], p["raw_p_value"], p["p_value"]) for p in found["pairs"]] == [
         ("good", "twin", 1, 1),
         ("good", "poor", 2 / 256, 6 / 256),
@@ -80,3 +81,22 @@ def test_scores_are_given_with_and_without_the_excluded(sqlite, tmp_path):
     assert (restored["beta"]["rank"], restored["alpha"]["score"]) == (1, before["systems"]["alpha"]["score"])
     assert after["agreement_with_excluded"]["agreement"] == before["agreement"]
     assert "leave out 2 judgments by 1 excluded annotator" in after["methods"]
+
+
+def test_systems_that_share_no_segment_are_not_called_tested(sqlite, tmp_path):
+    make_campaign(sqlite, segments=4, systems=("odd", "even"))
+    rows = [(n, "odd", "ann", CLEAN) for n in (1, 3)] + [(n, "even", "ann", flawed("tense")) for n in (2, 4)]
+    import_rows(sqlite, tmp_path, rows)
+    (finding,) = next(each for each in report_of(sqlite).sections if each.id == "ranking").findings
+    assert finding.endswith("but shares no judged segment with even.")
+
+
+def test_a_leader_that_loses_on_the_shared_segments_is_not_called_level(sqlite, tmp_path):
+    make_campaign(sqlite, segments=14, systems=("lucky", "better"))
+    rows = [(n, "lucky", "ann", flawed("tense", "order", "added") if n <= 7 else CLEAN) for n in range(1, 15)]
+    import_rows(
+        sqlite, tmp_path, rows + [(n, "better", "ann", flawed("tense", "order")) for n in range(1, 8)]
+    )
+    section = next(each for each in report_of(sqlite).sections if each.id == "ranking")
+    assert section.findings[0].endswith("is significantly worse than better.")
+    assert any("significantly favour better over lucky" in warning for warning in section.warnings)

@@ -57,7 +57,8 @@ class Results:
                 row |= {f"metric_{key}" if metric.id in row else key: value for key, value in added.items()}
             rows[system.name] = row
         whole = dict.fromkeys(("segments", "rank", "best_rank", "worst_rank", "cluster"), "Int64")
-        return _frame(rows, "system").astype(whole)
+        frame = _frame(rows, "system").astype(whole)
+        return frame.assign(groups=[" ".join(system.groups) for system in self._report.ranking.systems])
 
     @property
     def categories(self) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from mteval.report.study import Study
 from mteval.stats.estimate import Estimate
 from mteval.stats.means import mean_difference, mean_score
 from mteval.stats.paired import SIGNIFICANCE, holm, mean_p_values
-from mteval.stats.ranks import PLACES, clusters, rank_ranges, ranks
+from mteval.stats.ranks import PLACES, clusters, groups, rank_ranges, ranks
 
 #: A system needs this share of the most-judged system's segments to be compared with the rest.
 ENOUGH_SEGMENTS = 0.5
@@ -30,7 +31,10 @@ class SystemScore:
     comparable: bool
     rank: int | None = None
     rank_range: tuple[int, int] | None = None
+    #: As at WMT: it beats every system of the later clusters. Systems inside one cluster may still differ.
     cluster: int | None = None
+    #: Systems that share one of these letters cannot be told apart.
+    groups: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -132,9 +136,16 @@ def _with_ranks(ordered: list[SystemScore], pairs: tuple[Pair, ...]) -> list[Sys
             loser = pair.b if pair.winner == pair.a else pair.a
             beats[position[pair.winner], position[loser]] = True
     places = ranks(np.array([system.score.value for system in ordered], dtype=float)).tolist()
+    runs = {ascii_lowercase[n % 26] * (n // 26 + 1): run for n, run in enumerate(groups(beats))}
     # Tests on shared segments can contradict means over each system's own. The range then covers both.
     return [
-        replace(system, rank=rank, rank_range=(min(best, rank), max(worst, rank)), cluster=cluster)
+        replace(
+            system,
+            rank=rank,
+            rank_range=(min(best, rank), max(worst, rank)),
+            cluster=cluster,
+            groups=tuple(letter for letter, run in runs.items() if position[system.name] in run),
+        )
         for system, rank, (best, worst), cluster in zip(
             ordered, places, rank_ranges(beats), clusters(beats), strict=True
         )

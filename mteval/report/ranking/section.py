@@ -42,27 +42,50 @@ def _findings(study: Study, ranking: Ranking, digits: int) -> list[str]:
             "phenomenon has, so it gives no rank. Compare systems by phenomenon."
         ]
     best, *others = ranking.ranked
-    score = format_estimate(best.score, digits)
     if not others:
+        score = format_estimate(best.score, digits)
         enough = " with enough segments" * (sum(system.segments > 0 for system in ranking.systems) > 1)
         return [f"{best.name} scores {score}. A ranking needs a second judged system{enough}."]
-    beaten = {pair.b for pair in ranking.pairs if pair.a == best.name == pair.winner}
-    level = [system.name for system in others if system.name not in beaten]
+    findings = [_leader(ranking, digits)]
+    if tested := [pair for pair in ranking.pairs if pair.p_value is not None]:
+        found = sum(pair.winner is not None for pair in tested)
+        findings.append(f"Significant differences: {found:,} of {plural(len(tested), 'pair')} of systems.")
+        findings += _not_told_apart(ranking)
+    return findings
+
+
+def _leader(ranking: Ranking, digits: int) -> str:
+    best, *others = ranking.ranked
     top = [system.name for system in ranking.ranked if system.rank == 1]
     if len(top) > 1:
-        lead = f"{listed(top)} share the highest score, {best.score.value:.{digits}f}."
-    elif level:
-        lead = f"{best.name} leads with {score}, but is not significantly better than {listed(level)}."
-    else:
-        lead = f"{best.name} is best, with {score}: significantly better than every other ranked system."
-    tested = [pair for pair in ranking.pairs if pair.p_value is not None]
-    found = sum(pair.winner is not None for pair in tested)
-    groups = ranking.ranked[-1].cluster or 1
-    return [
-        lead,
-        f"Significant differences: {found:,} of {plural(len(tested), 'pair')} of systems. "
-        f"The ranked systems form {plural(groups, 'cluster')}.",
-    ]
+        return f"{listed(top)} share the highest score, {best.score.value:.{digits}f}."
+    against = {pair.b: pair for pair in ranking.pairs if pair.a == best.name}
+    doubts: dict[str, list[str]] = {}
+    for pair in (against[system.name] for system in others):
+        if pair.p_value is None:
+            doubts.setdefault("shares no judged segment with", []).append(pair.b)
+        elif pair.winner is None:
+            doubts.setdefault("is not significantly better than", []).append(pair.b)
+        elif pair.winner == pair.b:
+            doubts.setdefault("on the segments that they share is significantly worse than", []).append(
+                pair.b
+            )
+    score = format_estimate(best.score, digits)
+    if not doubts:
+        return f"{best.name} is best, with {score}: significantly better than every other ranked system."
+    buts = ", and ".join(f"{doubt} {listed(names)}" for doubt, names in doubts.items())
+    return f"{best.name} leads with {score}, but {buts}."
+
+
+def _not_told_apart(ranking: Ranking) -> list[str]:
+    members: dict[str, list[str]] = {}
+    for system in ranking.ranked:
+        for letter in system.groups:
+            members.setdefault(letter, []).append(system.name)
+    alike = [f"({letter}) {listed(names, 12)}" for letter, names in members.items() if len(names) > 1]
+    if not alike:
+        return []
+    return [f"These judgments cannot tell apart, within each group: {'; '.join(alike)}."]
 
 
 def _warnings(ranking: Ranking) -> list[str]:
@@ -77,6 +100,16 @@ def _warnings(ranking: Ranking) -> list[str]:
         warnings.append(
             "The systems are not all judged on the same segments. A score is the mean over a system's own; "
             "each pair is tested on the segments that the two share."
+        )
+    ranked = {system.name for system in ranking.ranked}
+    if against := [
+        f"{pair.b} over {pair.a}"
+        for pair in ranking.pairs
+        if pair.winner == pair.b and {pair.a, pair.b} <= ranked
+    ]:
+        warnings.append(
+            f"Against the order of the scores, the shared segments significantly favour {listed(against)}. "
+            "Go by the test, or judge the same segments for all."
         )
     if ranking.ties:
         warnings.append(
@@ -96,14 +129,17 @@ def _range(system: SystemScore) -> str | None:
 def _scores_table(ranking: Ranking, digits: int) -> Table:
     columns = [Column("System"), Column("Score", digits), Column("Segments")]
     if ranking.ranked:
-        columns += [Column("Rank"), Column("Rank range"), Column("Cluster")]
+        columns += [Column("Rank"), Column("Rank range"), Column("Group"), Column("Cluster")]
     rows = [
-        (system.name, system.score, system.segments, system.rank, _range(system), system.cluster)[
+        (s.name, s.score, s.segments, s.rank, _range(s), " ".join(s.groups) or None, s.cluster)[
             : len(columns)
         ]
-        for system in ranking.systems
+        for s in ranking.systems
     ]
-    return Table("systems", "System scores from 0 to 100, with 95% intervals", columns, rows)
+    caption = "System scores from 0 to 100, with 95% intervals"
+    if len(ranking.ranked) > 1:
+        caption += ". Systems that share a group cannot be told apart; a cluster beats all later ones"
+    return Table("systems", caption, columns, rows)
 
 
 def _category_tables(study: Study, ranking: Ranking) -> list[Table]:
@@ -150,7 +186,7 @@ def _method(study: Study, ranking: Ranking) -> str:
         )
     if len(ranking.ranked) > 1:
         method += (
-            " A cluster ends where every system above is significantly better than every one below; inside "
-            "it, the rank ranges show which can be told apart."
+            " A group is a run of systems, in ranked order, no two of which differ significantly. A cluster "
+            "ends where every system above is significantly better than every one below."
         )
     return method
