@@ -52,6 +52,7 @@ def test_source_gives_one_line_for_each_sentence(cli):
 def test_suite_as_people_type_it_reads_like_a_clean_one(tmp_path):
     untidy = [{key.upper().replace("_", " "): cell for key, cell in row.items()} for row in ENTRIES]
     untidy[1]["PHENOMENON"] = " words / sense /"
+    untidy[0] |= {"YES EXAMPLES": "○ (right/good) a1", "NO EXAMPLES": "×[very] wrong a1"}
     clean = read_suite(InputFile.at(write_rows(tmp_path / "clean.csv", ENTRIES)))
     assert read_suite(InputFile.at(write_rows(tmp_path / "untidy.csv", untidy, delimiter=";"))) == clean
 

@@ -28,8 +28,8 @@ def read_suite_table(file: InputFile) -> tuple[list[Entry], list[Finding]]:
     for line, *values in zip(frame.index, *cells.values(), strict=True):
         row = dict(zip(cells, values, strict=True))
         details = Details(
-            yes_examples=split_lines(row["yes_examples"]),
-            no_examples=split_lines(row["no_examples"]),
+            yes_examples=_samples(row["yes_examples"]),
+            no_examples=_samples(row["no_examples"]),
             similar=split_lines(row["similar"]),
             related=_related(row["related"], ids),
             explanation=row["explanation"],
@@ -45,6 +45,11 @@ def read_suite_table(file: InputFile) -> tuple[list[Entry], list[Finding]]:
         )
         entries.append(Entry(record, file.where(line)))
     return entries, findings
+
+
+def _samples(cell: str) -> tuple[str, ...]:
+    """The paper sets ○ before a yes sample and × before a no sample."""
+    return tuple(re.sub(r"^[○◯×✕]\s*(?=\S)", "", sample) for sample in split_lines(cell))
 
 
 def _related(cell: str, ids: Container[str]) -> tuple[str, ...]:
