@@ -15,7 +15,7 @@ REGRESSION, UNDECIDED = 3, 4
 @click.option(
     "--fail-on-regression",
     is_flag=True,
-    help=f"Exit with {REGRESSION} if anything broke, else with {UNDECIDED} if a change is not judged yet.",
+    help=f"Exit with {REGRESSION} if anything broke, else with {UNDECIDED} if a change is not decided yet.",
 )
 @click.option("--only-significant", is_flag=True, help="Count only a significant loss as a regression.")
 @json_option
@@ -47,4 +47,7 @@ def command(
         raise SystemExit(REGRESSION)
     if diff.unjudged:
         click.echo("Failed: a regression cannot be ruled out until every change is judged.", err=True)
+        raise SystemExit(UNDECIDED)
+    if diff.may_be_broken and not only_significant:
+        click.echo("Failed: a regression cannot be ruled out until the ties are adjudicated.", err=True)
         raise SystemExit(UNDECIDED)

@@ -72,6 +72,11 @@ class Diff:
         )
         return overall or any(group.worse and group.p_value <= SIGNIFICANCE for group in self.groups)
 
+    @property
+    def may_be_broken(self) -> bool:
+        """Whether a ruling on a tie could still show that something broke."""
+        return any(change.new_answer < change.old_answer for change in self.unresolved)
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {
             "difference": self.difference.to_json(),

@@ -74,7 +74,8 @@ def test_tie_and_repeated_text_are_neither_fixed_nor_broken(start):
             {"answer": answers[item.translation]()} if item.translation in answers else truthful(item)
         )
     )
-    diff = probe.json("diff", "old", "new", "--fail-on-regression")
+    assert probe.run("diff", "old", "new", "--fail-on-regression", fails=True).exit_code == 4
+    diff = probe.json("diff", "old", "new", "--fail-on-regression", "--only-significant")
     assert [[each["segment"] for each in diff[name]] for name in ("fixed", "broken", "unresolved")] == [
         ["a2"],
         [],
