@@ -112,3 +112,9 @@ def free_places(connection: Connection, item_ids: Iterable[int]) -> int:
     """The judgments that these items still need."""
     total = select(func.sum(t.item.c.free))
     return sum(connection.scalar(total.where(t.item.c.id.in_(ids))) or 0 for ids in chunks(item_ids))
+
+
+def not_open_warning(campaign: Campaign, judgments_needed: int) -> list[str]:
+    if not judgments_needed or campaign.state == "open":
+        return []
+    return [f"The campaign is {campaign.state}. `mteval resume` lets annotators judge the new items."]

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, exists, func, select
 from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.corpus import load_corpus
 from mteval.campaigns.counting import COUNTED
-from mteval.campaigns.items import SharedItems, free_places, store_outputs, system_ids
+from mteval.campaigns.items import SharedItems, free_places, not_open_warning, store_outputs, system_ids
 from mteval.campaigns.places import rewind_cursors
 from mteval.campaigns.settings import clean_name
 from mteval.campaigns.suites.automatic import match_outputs, store_automatic
@@ -64,7 +64,10 @@ def add_system(
         rewind_cursors(connection, campaign.id)
         needed = free_places(connection, items)
         sampled = _sampled(connection, campaign)
-    warnings = [*output_warnings(added), *matches.warnings, *_warnings(campaign, corpus, lines, needed)]
+    warnings = [*output_warnings(added), *matches.warnings, *not_open_warning(campaign, needed)]
+    warnings += [
+        f'The file is identical to "{each}".' for each, old in corpus.outputs.items() if old == lines
+    ]
     if sampled > len(items) and not campaign.settings.merge_identical:
         warnings.append(
             "Translations that were judged already keep those judgments, although the campaign has "
@@ -92,12 +95,3 @@ def _items_to_share(
 def _sampled(connection: Connection, campaign: Campaign) -> int:
     ours = (t.segment.c.campaign_id == campaign.id, t.segment.c.turn.is_not(None))
     return connection.execute(select(func.count()).where(*ours)).scalar_one()
-
-
-def _warnings(campaign: Campaign, corpus: Corpus, lines: list[str], needed: int) -> list[str]:
-    warnings = [f'The file is identical to "{name}".' for name, old in corpus.outputs.items() if old == lines]
-    if needed and campaign.state != "open":
-        warnings.append(
-            f"The campaign is {campaign.state}. `mteval resume` lets annotators judge the new items."
-        )
-    return warnings

@@ -60,6 +60,7 @@ def test_new_translations_come_from_the_campaign_file_beside_the_suite(start, tm
     [
         (None, "--system mt=FILE"),
         (["x"] * 3, "has 3 lines"),
+        (["right a1"], "lines.txt is as it was before"),
         (["right d1", "right a1"], "line 1 is not the stored"),
     ],
 )
@@ -78,6 +79,20 @@ def test_automatic_answer_goes_to_people_when_its_sample_is_withdrawn(start):
     probe.run("suite update", write_rows("revised.csv", [A1, {**A2, "yes_examples": "right a2"}, B1, C1]))
     assert probe.json("report")["phenomena"]["Words/Sense"]["new"] == {"yes": 1, "total": 1}
     assert probe.judge() == ["good a2"] * 3
+
+
+def test_update_says_what_else_it_touches_and_ends_the_checks_on_the_old_wording(start, tmp_path):
+    known = [{"source": f"source {key}", "translation": f"check {key}", "answer": 0} for key in ("a1", "a2")]
+    write_rows(tmp_path / "known.csv", known)
+    write_rows(tmp_path / "modules.csv", [{"phenomenon": "Tense", "modules": "tense"}])
+    probe = start(modules="modules.csv", **{"quality.known_answers": "known.csv", "quality.check_rate": 0.4})
+    probe.run("pause")
+    revised = [{**A1, "question": "Clearer?"}, A2, B1, {**C1, "phenomenon": "Time"}]
+    warnings = probe.run("suite update", write_rows("revised.csv", revised)).stderr
+    for text in ("Withdrew 1 hidden check", "phenomena that are gone: Tense", "is paused"):
+        assert text in warnings
+    probe.run("resume")
+    assert {text for text in probe.judge() if "check" in text} == {"check a2"}
 
 
 def test_sentence_that_moves_into_a_chosen_branch_is_opened(start):

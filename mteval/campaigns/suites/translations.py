@@ -23,17 +23,20 @@ def revised_corpus(old: Corpus, records: list[SegmentRecord], files: Mapping[str
     """A file has a line for each sentence of the revised suite, or one for each new sentence only."""
     files = {find_system(name, old.outputs): file for name, file in files.items()}
     stored = {(record.id, record.source) for record in old.segments}
-    problems, outputs = Problems(), {}
+    old_ids, problems, outputs = {record.id for record in old.segments}, Problems(), {}
     for system, known in carry_over(old, records).items():
         new = [record.id for record, text in zip(records, known, strict=True) if text is None]
         try:
-            if system in files:
+            lines = read_lines(files[system]) if system in files else None
+            # A file from before the revision may have the right number of lines by chance.
+            if lines is not None and not (set(new) - old_ids and _same(lines, old.outputs[system])):
                 fixed = [(record.id, record.source) in stored for record in records]
-                outputs[system] = _filled(files[system], records, known, fixed)
+                outputs[system] = _filled(files[system], lines, records, known, fixed)
             elif new:
+                outdated = "" if lines is None else f"{files[system].name} is as it was before. "
                 raise InputError(
                     f'"{system}" has no translation of {plural(len(new), "new sentence")} ({listed(new)}). '
-                    f"Add --system {system}=FILE, with a line for each sentence of the suite "
+                    f"{outdated}Add --system {system}=FILE, with a line for each sentence of the suite "
                     "or for each new one."
                 )
             else:
@@ -44,10 +47,18 @@ def revised_corpus(old: Corpus, records: list[SegmentRecord], files: Mapping[str
     return Corpus(records, outputs)
 
 
+def _same(lines: Sequence[str], stored: Sequence[str]) -> bool:
+    return "\n".join(lines).rstrip() == "\n".join(stored).rstrip()
+
+
 def _filled(
-    file: InputFile, records: list[SegmentRecord], known: list[str | None], fixed: list[bool]
+    file: InputFile,
+    lines: list[str],
+    records: list[SegmentRecord],
+    known: list[str | None],
+    fixed: list[bool],
 ) -> list[str]:
-    lines, wanted = read_lines(file), known.count(None)
+    wanted = known.count(None)
 
     def fits(length: int) -> bool:
         return len(lines) >= length and not "".join(lines[length:]).strip()

@@ -10,18 +10,26 @@ from sqlalchemy import Connection, bindparam, delete, select, update
 from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.corpus import load_corpus
 from mteval.campaigns.create import segment_columns
-from mteval.campaigns.items import free_places, segments_in_order, store_translations, system_ids
+from mteval.campaigns.items import (
+    free_places,
+    not_open_warning,
+    segments_in_order,
+    store_translations,
+    system_ids,
+)
 from mteval.campaigns.places import rewind_cursors, settle
 from mteval.campaigns.suites.automatic import Matches, match_outputs, store_automatic, withdraw_outdated
+from mteval.campaigns.suites.modules import load_check_list
 from mteval.campaigns.suites.translations import carry_over, files_beside, revised_corpus
 from mteval.errors import ConflictError, InputError, listed, plural
 from mteval.formats.records import Corpus, SegmentRecord
-from mteval.formats.suites.phenomena import in_branches
+from mteval.formats.suites.phenomena import in_branches, tree
 from mteval.formats.suites.reading import read_suite
 from mteval.formats.text import InputFile
 from mteval.store import tables as t
 from mteval.store.bulk import chunks, insert_many
 from mteval.store.database import Database
+from mteval.store.tables.crowd import known_answer
 
 
 @dataclass(frozen=True)
@@ -70,11 +78,16 @@ def update_suite(
     corpus = revised_corpus(old, suite.records, {**found, **systems})
     matches = match_outputs(campaign.settings, corpus)
     with database.write() as connection:
-        find_campaign(connection, campaign_name, lock=True)
+        campaign = find_campaign(connection, campaign_name, lock=True)
         if load_corpus(connection, campaign) != old:
             raise ConflictError(f'"{campaign.name}" was changed just now. Try again.')
         needed = free_places(connection, _store(connection, campaign, old, corpus, matches))
         rewind_cursors(connection, campaign.id)
+        consequences = [
+            *_withdraw_checks(connection, campaign),
+            *_stray_modules(connection, campaign, corpus),
+            *not_open_warning(campaign, needed),
+        ]
         if dry_run:
             connection.rollback()
     before, after = ({record.id: _wording(record) for record in each.segments} for each in (old, corpus))
@@ -85,7 +98,13 @@ def update_suite(
         new=tuple(key for key in after if key not in before),
         removed=tuple(key for key in before if key not in after),
         judgments_needed=needed,
-        warnings=(*suite.warnings, *matches.warnings, *read, *_stale_translations(old, corpus)),
+        warnings=(
+            *suite.warnings,
+            *matches.warnings,
+            *read,
+            *_stale_translations(old, corpus),
+            *consequences,
+        ),
     )
 
 
@@ -110,6 +129,34 @@ def _stale_translations(old: Corpus, new: Corpus) -> list[str]:
         and all(texts[then] == new.outputs[name][now] for name, texts in old.outputs.items())
     ]
     return [f"The sentence changed, but no system's translation of it did: {listed(stale)}."] * bool(stale)
+
+
+def _stray_modules(connection: Connection, campaign: Campaign, corpus: Corpus) -> list[str]:
+    paths = set(tree(record.phenomenon for record in corpus.segments))
+    stray = dict.fromkeys(
+        path
+        for (_, path), row in load_check_list(connection, campaign).rows.items()
+        if path not in paths and (row.modules or row.answer)
+    )
+    message = f"The module check list names phenomena that are gone: {listed(stray)}."
+    return [f"{message} Fill in their new names with `mteval suite modules`."] * bool(stray)
+
+
+def _withdraw_checks(connection: Connection, campaign: Campaign) -> list[str]:
+    """Nobody is to be tested on a question that its author has given up."""
+    segment, known = t.segment.c, known_answer.c
+    # A check's own sentence has no position either, but it has no phenomenon.
+    retired = (
+        segment.campaign_id == campaign.id,
+        segment.position.is_(None),
+        segment.phenomenon.is_not(None),
+    )
+    checks = select(t.item.c.id).join(t.segment).where(t.item.c.kind == "check", *retired)
+    withdrawn = connection.execute(
+        update(known_answer).where(known.item_id.in_(checks), known.answers != "{}").values(answers="{}")
+    ).rowcount
+    message = f"Withdrew {plural(withdrawn, 'hidden check')} on reworded or removed sentences."
+    return [message] * bool(withdrawn)
 
 
 def _store(
