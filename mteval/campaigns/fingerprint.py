@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Select, func, select
 
 from mteval.campaigns.catalog import Campaign
 from mteval.store import tables as t
-from mteval.store.tables.metrics import metric, metric_score
+from mteval.store.tables.metrics import metric, metric_score, metric_system_score
 from mteval.store.tables.rulings import ruling
 from mteval.store.tables.suites import handling
 
@@ -48,4 +48,8 @@ def _queries(campaign_id: int) -> list[Select[*tuple[Any, ...]]]:
         .where(metric.c.campaign_id == campaign_id)
         .group_by(*scored)
         .order_by(*scored),
+        select(metric, metric_system_score)
+        .join_from(metric, metric_system_score)
+        .where(metric.c.campaign_id == campaign_id)
+        .order_by(*metric_system_score.primary_key),
     ]

@@ -1,10 +1,12 @@
 """Scores of any metric, such as COMET, that were computed elsewhere."""
 
+import math
 import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import sqlalchemy
 from sqlalchemy import Connection, delete, func, insert, select
 
 from mteval.campaigns.catalog import Campaign, find_campaign
@@ -17,7 +19,7 @@ from mteval.protocols.model import RESERVED_COLUMNS
 from mteval.store import tables as t
 from mteval.store.bulk import insert_many
 from mteval.store.database import Database
-from mteval.store.tables.metrics import metric, metric_score
+from mteval.store.tables.metrics import metric, metric_score, metric_system_score
 
 MAX_METRICS = 30
 #: Names under which the report has figures of its own.
@@ -29,8 +31,12 @@ _NO_SCORE = ("", "nan", "none", "null", "na", "n/a")
 class LoadedMetric:
     name: str
     lower_is_better: bool
-    #: (segments of the test set, systems), NaN where there is none.
+    #: (segments of the test set, systems), or (systems,) if it was loaded so. NaN where there is none.
     scores: Floats
+
+    @property
+    def per_system(self) -> bool:
+        return self.scores.ndim == 1
 
 
 @dataclass(frozen=True)
@@ -50,27 +56,32 @@ def import_metric(
     *,
     lower_is_better: bool = False,
 ) -> ImportedMetrics:
-    """Store ``segment,system`` and a column for each metric. A system's earlier scores are replaced."""
-    table, problems = read_table(file, ("segment", "system")), Problems()
-    table.require(problems, ("segment", "system"))
+    """Store ``segment,system`` and a column for each metric. A system's earlier scores are replaced.
+
+    A table without ``segment`` has one score for each system.
+    """
+    table, problems = read_table(file, ("segment", "system"), alternatives=[("system",)]), Problems()
+    by_segment = "segment" in table.titles
+    axes, target = (("segment", "system"), metric_score) if by_segment else (("system",), metric_system_score)
+    table.require(problems, axes)
     columns = {key: _numbers(table, key, problems) for key in _metric_columns(table)}
     problems.check()
     with database.write() as connection:
         campaign = find_campaign(connection, campaign_name, lock=True)
-        segments, systems = _axes(connection, campaign)
-        segment, system = _ids(table, "segment", segments, problems), _ids(table, "system", systems, problems)
+        known = dict(zip(("segment", "system"), _axes(connection, campaign), strict=True))
+        ids = {f"{axis}_id": _ids(table, axis, known[axis], problems) for axis in axes}
         problems.check()
-        once = _first_rows(table, segment, system, columns)
+        once, whole = _first_rows(table, ids, columns), math.prod(len(known[axis]) for axis in axes)
         warnings, stored = [], 0
         for key, values in columns.items():
             kept = once & ~np.isnan(values)
-            metric_id = _metric_id(connection, campaign, table.titles[key], lower_is_better)
-            held = _replace(connection, metric_id, system[kept], segment[kept], values[kept])
+            metric_id = _metric_id(connection, campaign, table.titles[key], lower_is_better, by_segment)
+            held = _replace(connection, target, metric_id, pd.DataFrame({**ids, "value": values})[kept])
             stored += int(kept.sum())
-            if held < len(segments) * len(systems):
+            if held < whole:
                 warnings.append(
                     f"{table.titles[key]} has scores for {held:,} of the "
-                    f"{plural(len(segments) * len(systems), 'translation')}. Its figures rest on those."
+                    f"{plural(whole, 'translation' if by_segment else 'system')}. Its figures rest on those."
                 )
     return ImportedMetrics(tuple(table.titles[key] for key in columns), stored, tuple(warnings))
 
@@ -84,7 +95,8 @@ def remove_metric(database: Database, campaign_name: str, name: str) -> None:
             raise InputError(
                 f'There is no loaded metric "{name}". {suggest(name, (row.name for row in rows))}'
             )
-        connection.execute(delete(metric_score).where(metric_score.c.metric_id == found.id))
+        for scores in (metric_score, metric_system_score):
+            connection.execute(delete(scores).where(scores.c.metric_id == found.id))
         connection.execute(delete(metric).where(metric.c.id == found.id))
 
 
@@ -97,6 +109,13 @@ def load_metrics(connection: Connection, campaign: Campaign) -> tuple[LoadedMetr
     segments, systems = (pd.Index(list(ids.values())) for ids in _axes(connection, campaign))
     loaded, c = [], metric_score.c
     for row in rows:
+        own = metric_system_score.c.metric_id == row.id
+        if whole := {
+            each.system_id: each.value for each in connection.execute(select(metric_system_score).where(own))
+        }:
+            by_system = np.array([whole.get(system_id, np.nan) for system_id in systems])
+            loaded.append(LoadedMetric(row.name, row.lower_is_better, by_system))
+            continue
         query = select(c.segment_id, c.system_id, c.value).where(c.metric_id == row.id)
         stored = np.fromiter(map(tuple, connection.execute(query)), dtype="i8, i8, f8")
         segment, system = (
@@ -173,18 +192,24 @@ def _ids(table: Table, column: str, known: dict[str, int], problems: Problems) -
     return np.array(ids, dtype=np.int64)[table.codes(column)]
 
 
-def _first_rows(table: Table, segment: Ints, system: Ints, columns: dict[str, Floats]) -> np.ndarray:
-    """Which rows are the first for their translation. A later one must repeat its scores."""
-    frame = pd.DataFrame({"segment": segment, "system": system, **columns}, index=table.lines)
-    again = frame.duplicated(["segment", "system"])
+def _first_rows(table: Table, ids: dict[str, Ints], columns: dict[str, Floats]) -> np.ndarray:
+    """Which rows are the first for their translation or system. A later one must repeat its scores."""
+    frame = pd.DataFrame(dict(enumerate([*ids.values(), *columns.values()])), index=table.lines)
+    again = frame.duplicated(list(range(len(ids))))
     differing, problems = frame.index[again & ~frame.duplicated()], Problems()
-    message = "an earlier row gives this segment and system another score. Keep one."
+    message = (
+        "an earlier row gives this segment and system another score. Keep one."
+        if "segment_id" in ids
+        else 'an earlier row gives this system another score. Scores of sentences need a column "segment".'
+    )
     problems.extend((f"{table.file.where(line)}: {message}" for line in differing), len(differing))
     problems.check()
     return ~again.to_numpy()
 
 
-def _metric_id(connection: Connection, campaign: Campaign, name: str, lower_is_better: bool) -> int:
+def _metric_id(
+    connection: Connection, campaign: Campaign, name: str, lower_is_better: bool, by_segment: bool
+) -> int:
     rows = connection.execute(select(metric).where(metric.c.campaign_id == campaign.id)).all()
     if found := next((row for row in rows if header_key(row.name) == header_key(name)), None):
         if found.lower_is_better != lower_is_better:
@@ -193,6 +218,12 @@ def _metric_id(connection: Connection, campaign: Campaign, name: str, lower_is_b
                 "--lower-is-better. "
                 "Do the same now, or first take it out with `mteval remove-metric`."
             )
+        other = metric_system_score if by_segment else metric_score
+        if connection.execute(select(other).where(other.c.metric_id == found.id).limit(1)).first():
+            raise InputError(
+                f"{found.name} was loaded with a score for each {'system' if by_segment else 'segment'}. "
+                "Give this column another name, or first take it out with `mteval remove-metric`."
+            )
         return int(found.id)
     if len(rows) >= MAX_METRICS:
         raise InputError(f"A campaign holds at most {MAX_METRICS} loaded metrics. Leave some columns out.")
@@ -200,17 +231,13 @@ def _metric_id(connection: Connection, campaign: Campaign, name: str, lower_is_b
     return int(connection.execute(added.returning(metric.c.id)).scalar_one())
 
 
-def _replace(connection: Connection, metric_id: int, system: Ints, segment: Ints, values: Floats) -> int:
-    """Returns how many scores the metric then has."""
-    own = metric_score.c.metric_id == metric_id
+def _replace(connection: Connection, target: sqlalchemy.Table, metric_id: int, scores: pd.DataFrame) -> int:
+    """``scores`` has the other columns of ``target``. Returns how many scores the metric then has."""
+    own = target.c.metric_id == metric_id
     connection.execute(
-        delete(metric_score).where(own, metric_score.c.system_id.in_(np.unique(system).tolist()))
+        delete(target).where(own, target.c.system_id.in_(scores["system_id"].unique().tolist()))
     )
-    rows = (
-        {"metric_id": metric_id, "system_id": system_id, "segment_id": segment_id, "value": value}
-        for system_id, segment_id, value in zip(
-            system.tolist(), segment.tolist(), values.tolist(), strict=True
-        )
-    )
-    insert_many(connection, metric_score, rows)
-    return connection.scalar(select(func.count()).select_from(metric_score).where(own)) or 0
+    names = list(scores.columns)
+    rows = (dict(zip(names, row, strict=True), metric_id=metric_id) for row in scores.itertuples(index=False))
+    insert_many(connection, target, rows)
+    return connection.scalar(select(func.count()).select_from(target).where(own)) or 0

@@ -13,7 +13,8 @@ from mteval.cli.output import command_line, warn
 def command(campaign: str, file: str, lower_is_better: bool, encoding: str) -> None:
     """Store the scores of another metric, such as COMET.
 
-    The table's columns are segment, system, and one for each metric. A system's earlier scores are replaced.
+    The table's columns are segment, system, and one for each metric. Without segment, it has one
+    score for each system. A system's earlier scores are replaced.
     """
     from mteval.campaigns.metric_scores import import_metric
     from mteval.formats.text import InputFile

@@ -35,6 +35,8 @@ def test_fingerprint_follows_what_a_report_rests_on_and_nothing_else(database, t
         judge.rule_all,
         lambda: import_metric(database, "news", file("segment,system,M\n1,alpha,1\n2,alpha,2\n")),
         lambda: import_metric(database, "news", file("segment,system,M\n1,alpha,2\n2,alpha,1\n")),
+        lambda: import_metric(database, "news", file("system,W\nalpha,1\n")),
+        lambda: import_metric(database, "news", file("system,W\nalpha,2\n")),
         lambda: add_system(database, "news", "same", file("alpha 1\nalpha 2\n")),
         lambda: exclude(database, "news", "bob", "Careless"),
         lambda: erase(database, "news", "ann"),

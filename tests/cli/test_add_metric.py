@@ -53,6 +53,25 @@ def test_a_partial_table_is_tested_on_shared_segments(cli, sqlite, tmp_path):
     assert [pair["metric_p_values"]["m"]["sample"] for pair in found["pairs"]] == [1, None, None]
 
 
+def test_scores_of_whole_systems_are_compared_with_people(cli, database, tmp_path):
+    judged_campaign(database, tmp_path)
+    db = ("--db", location_of(database))
+    Path("whole.csv").write_text("system,COMET\npoor,0.7\ngood,0.9\nfair,0.6")
+    cli("add-metric", "news", "whole.csv", *db)
+    found = report_of(database).to_json()
+    score, against = found["systems"]["fair"]["metrics"]["comet"], found["correlation"]["comet"]
+    assert (score["test_set"]["value"], score["test_set"]["low"], score["sample"]["value"]) == (
+        0.6,
+        None,
+        None,
+    )
+    assert (against["spearman"]["value"], against["discordant_pairs"]) == (0.5, [["fair", "poor"]])
+    assert found["pairs"][0]["metric_p_values"]["comet"] == {"test_set": None, "sample": None}
+    assert "a score for each system" in cli("add-metric", "news", "comet.csv", *db, fails=True).stderr
+    cli("remove-metric", "news", "comet", *db)
+    assert "comet" not in report_of(database).to_json()["metrics"]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -61,6 +80,7 @@ def test_a_partial_table_is_tested_on_shared_segments(cli, sqlite, tmp_path):
         ("segment,system,m\n1,alpha,1\n0,alpha,1", 'line 3: there is no segment "0"'),
         ("segment,system,m\n1,alfa,1", 'Did you mean "alpha"'),
         ("segment,system,m\n1,alpha,1\n1,alpha,2", "line 3: an earlier row"),
+        ("seg,system,m\n1,alpha,1\n2,alpha,2", 'need a column "segment"'),
         ("segment,system,BLEU\n1,alpha,1", "computes BLEU"),
         ("segment,system\n1,alpha", "needs a column of scores"),
     ],

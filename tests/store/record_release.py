@@ -55,6 +55,7 @@ def checklist_campaign(database, folder):
     import_metric(
         database, "news", InputFile.at(write_lines(folder / "m.csv", ["segment,system,other", *scores]))
     )
+    import_metric(database, "news", InputFile.at(write_lines(folder / "w.csv", ["system,whole", "alpha,1"])))
     open_link(database, "news", people=5)
     return {"token": cy.token, "item": held.id}
 

@@ -21,7 +21,7 @@ def scatter_chart(ranking: Ranking, metric: MetricFigures) -> list[Chart]:
         for system in ranking.systems
         if system.comparable
         and system.score.value is not None
-        and (x := metric.sample.by_system[system.name].value) is not None
+        and (x := metric.compared.by_system[system.name].value) is not None
     ]
     if len(points) < 2:
         return []
@@ -54,7 +54,12 @@ def scatter_chart(ranking: Ranking, metric: MetricFigures) -> list[Chart]:
             {
                 "mark": {"type": "circle", "size": 70, "opacity": 1},
                 "encoding": {
-                    "x": axis("metric", f"{metric.title} on the judged sample", left, right),
+                    "x": axis(
+                        "metric",
+                        metric.title + " on the judged sample" * (not metric.per_system),
+                        left,
+                        right,
+                    ),
                     "y": axis("human", "Human score", bottom, top),
                 },
             },

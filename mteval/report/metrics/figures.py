@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -48,10 +48,17 @@ class MetricFigures:
     test_set: MetricScores
     #: Over each system's own judged segments.
     sample: MetricScores
-    #: Of ``sample`` with the human score. Positive means that they concur, whichever way the metric runs.
+    #: Loaded with one score for each system: it has no intervals, tests, ``sample`` or ``sentences``.
+    per_system: bool
+    #: Of `compared` with the human score. Positive means concord, whichever way the metric runs.
     correlation: Correlation
     discords: tuple[Discord, ...]
     sentences: SentenceFigures
+
+    @property
+    def compared(self) -> MetricScores:
+        """The scores that are set against people's."""
+        return self.test_set if self.per_system else self.sample
 
 
 def measure_metrics(
@@ -71,12 +78,16 @@ def _measure(study: Study, ranking: Ranking, source: MetricSource) -> MetricFigu
     test_set = _scores(study, ranking, source, source.known)
     same = judged[source.known].all()
     sample = test_set if same else _scores(study, ranking, source, source.known & judged)
+    compared = sample
+    if source.system_scores is not None:
+        given = map(_given, source.system_scores.tolist())
+        compared = test_set = replace(test_set, by_system=dict(zip(study.votes.systems, given, strict=True)))
     values = {
         system.name: (round(system.score.value, PLACES), round(score, PLACES))
         for system in ranking.systems
         if system.comparable
         and system.score.value is not None
-        and (score := sample.by_system[system.name].value) is not None
+        and (score := compared.by_system[system.name].value) is not None
     }
     human, metric = np.array(list(values.values()), dtype=float).reshape(-1, 2).T
     gaps = [
@@ -93,6 +104,7 @@ def _measure(study: Study, ranking: Ranking, source: MetricSource) -> MetricFigu
         even=bool((source.known == source.known[:, :1]).all()),
         test_set=test_set,
         sample=sample,
+        per_system=source.system_scores is not None,
         correlation=correlate(human, source.sign * metric, study.settings.seed),
         discords=tuple(
             gap
@@ -101,6 +113,12 @@ def _measure(study: Study, ranking: Ranking, source: MetricSource) -> MetricFigu
         ),
         sentences=compare_sentences(study, source),
     )
+
+
+def _given(score: float) -> Estimate:
+    if np.isnan(score):
+        return Estimate.undefined("No score was loaded for this system.")
+    return Estimate(score, reason="An interval needs a score for each segment.")
 
 
 def _scores(study: Study, ranking: Ranking, source: MetricSource, used: Mask) -> MetricScores:

@@ -29,9 +29,8 @@ def metrics_section(study: Study, ranking: Ranking, metrics: Sequence[MetricFigu
         advice = f"For BLEU and chrF, give them {where}."
         return Section("metrics", "BLEU against people", [f"{NO_REFERENCES} {advice}"])
     judged = any(system.segments for system in ranking.systems)
-    scopes = (
-        [False, True] if judged and any(each.sample is not each.test_set for each in metrics) else [False]
-    )
+    sampled = any(each.compared is not each.test_set for each in metrics)
+    scopes = [False, True] if judged and sampled else [False]
     tables = [_scores_table(ranking, metrics, sample) for sample in scopes]
     if any(metric.correlation.pairwise_accuracy is not None for metric in metrics):
         tables.append(_correlation_table(metrics))
@@ -85,8 +84,9 @@ def _concord(metrics: Sequence[MetricFigures]) -> list[str]:
             finding += f" (Kendall's tau {kendall.value:.2f}, {format_p(kendall.p_value)})."
         if metric.discords:
             clear = sum((each.pair.p_value or 1) < SIGNIFICANCE for each in metric.discords)
-            against = plural(clear, "significant preference") if clear else "no significant preference"
-            finding += f" It goes against {against} of theirs."
+            finding += (
+                f" People find a significant difference in {clear or 'none'} of the pairs where they part."
+            )
         findings.append(finding)
     return findings or ["Comparing a metric with people needs at least two judged systems."]
 
@@ -102,7 +102,12 @@ def _warnings(study: Study, metrics: Sequence[MetricFigures]) -> list[str]:
         warnings.append("A suite's total is descriptive, and so is any comparison of a metric with it.")
     segments = len(study.corpus.segments)
     for metric in (each for each in metrics if each.signature is None):
-        if not metric.even:
+        if metric.per_system:
+            warnings.append(
+                f"{metric.title} was loaded with one score for each system, so it has no intervals or tests. "
+                "Its correlation takes those scores as given, whichever segments they cover."
+            )
+        elif not metric.even:
             warnings.append(
                 f"{metric.title} does not score the same segments for every system. Each system's figure is "
                 "the mean over its own, and each pair is tested on those that the two share."
@@ -169,7 +174,7 @@ def _discords_table(metrics: Sequence[MetricFigures]) -> Table:
         for metric in metrics
         for each in metric.discords
     ]
-    digits = max(_digits(metric.sample) for metric in metrics)
+    digits = max(_digits(metric.compared) for metric in metrics)
     columns = [*map(Column, ("Metric", "A", "B", "People A − B")), Column("People p", 4, p_value=True)]
     columns += [Column("Metric A − B", digits), Column("Metric p", 4, p_value=True)]
     caption = (
@@ -195,19 +200,24 @@ def _method(metrics: Sequence[MetricFigures]) -> str:
     sentences = []
     if signatures := [f"{metric.title}: {metric.signature}" for metric in metrics if metric.signature]:
         sentences.append(f"Metrics were computed with sacrebleu ({'; '.join(signatures)}).")
-    if loaded := [metric.title for metric in metrics if metric.signature is None]:
+    if loaded := [metric.title for metric in metrics if metric.signature is None and not metric.per_system]:
         sentences.append(
             f"Scores of {listed(loaded, 30)} were computed elsewhere, and averaged over segments."
         )
-    sentences.append(
-        f"Metrics have percentile intervals from {BOOTSTRAP_ROUNDS:,} resamples of segments, and paired "
-        "permutation tests with Holm's correction."
-    )
+    if not all(metric.per_system for metric in metrics):
+        sentences.append(
+            f"Metrics have percentile intervals from {BOOTSTRAP_ROUNDS:,} resamples of segments, and paired "
+            "permutation tests with Holm's correction. They were compared with people on each system's "
+            "judged segments."
+        )
+    if whole := [metric.title for metric in metrics if metric.per_system]:
+        sentences.append(
+            f"Scores of {listed(whole, 30)} were computed elsewhere for whole systems, and taken as given."
+        )
     if any(metric.correlation.systems > 2 for metric in metrics):
         sentences.append(
-            "Correlations with the human score use each system's judged segments; Kendall's is "
-            "tau-b, and their "
-            f"p-values come from permuting the systems (exact up to {EXACT_UP_TO})."
+            "Kendall's correlation is tau-b, and the p-values of correlations come from permuting the "
+            f"systems (exact up to {EXACT_UP_TO})."
         )
     if turned := [metric.title for metric in metrics if metric.lower_is_better]:
         sentences.append(f"For correlations the sign of {listed(turned, 30)} was reversed.")

@@ -27,6 +27,8 @@ class MetricSource:
     known: Mask
     score: CorpusScore
     sentence_score: CorpusScore
+    #: (systems,), for a metric that was loaded with these alone. No segment is then ``known``.
+    system_scores: Floats | None = None
 
     @property
     def sign(self) -> int:
@@ -39,7 +41,7 @@ def metric_sources(study: Study, *, ter: bool = False, progress: Progress = sile
         language = study.settings.target_language
         for metric in (metrics.bleu(language), metrics.chrf(), *([metrics.ter(language)] if ter else [])):
             yield text_source(metric, _scored_corpus(study), study.cache, progress)
-    yield from map(_loaded_source, study.loaded_metrics)
+    yield from (_loaded_source(each, len(study.corpus.segments)) for each in study.loaded_metrics)
 
 
 def _scored_corpus(study: Study) -> Corpus:
@@ -87,11 +89,13 @@ def text_source(
     )
 
 
-def _loaded_source(metric: LoadedMetric) -> MetricSource:
-    known = ~np.isnan(metric.scores)
-    statistics = np.stack([np.nan_to_num(metric.scores), known], axis=-1)
+def _loaded_source(metric: LoadedMetric, segments: int) -> MetricSource:
+    whole = metric.scores if metric.per_system else None
+    scores = metric.scores if whole is None else np.full((segments, len(whole)), np.nan)
+    known = ~np.isnan(scores)
+    statistics = np.stack([np.nan_to_num(scores), known], axis=-1)
     return MetricSource(
-        metric.name.lower(), metric.name, None, metric.lower_is_better, statistics, known, _mean, _mean
+        metric.name.lower(), metric.name, None, metric.lower_is_better, statistics, known, _mean, _mean, whole
     )
 
 

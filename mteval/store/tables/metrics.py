@@ -26,6 +26,16 @@ class MetricScore(Record, table=True):
     value: float = Field(sa_type=Double)
 
 
+class MetricSystemScore(Record, table=True):
+    """For a metric that was loaded with one score for each system. It has no `MetricScore`."""
+
+    __tablename__ = "metric_system_score"
+
+    metric_id: int = Field(foreign_key="metric.id", primary_key=True)
+    system_id: int = Field(foreign_key="system.id", primary_key=True)
+    value: float = Field(sa_type=Double)
+
+
 class MetricStatistics(Record, table=True):
     """sacrebleu's counts for each of a system's segments. A cache: any row may be deleted."""
 
@@ -41,4 +51,5 @@ class MetricStatistics(Record, table=True):
 
 metric = table_of(Metric)
 metric_score = table_of(MetricScore)
+metric_system_score = table_of(MetricSystemScore)
 metric_statistics = table_of(MetricStatistics)

@@ -20,13 +20,13 @@ CREATE TABLE annotator (
 	CONSTRAINT fk_annotator_campaign_id FOREIGN KEY(campaign_id) REFERENCES campaign (id), 
 	CONSTRAINT uq_annotator_campaign_id_name UNIQUE (campaign_id, name)
 );
-INSERT INTO "annotator" VALUES(1,1,'ann',1.7982309607057614326e+09,6,2,NULL,13,2147483647,NULL,NULL);
-INSERT INTO "annotator" VALUES(2,1,'bo',1.79823096070576381689e+09,6,2,NULL,12,2147483647,NULL,NULL);
-INSERT INTO "annotator" VALUES(3,1,'cy',1.79823096070576405529e+09,1,2,1.79823276105027318001e+09,0,0,NULL,NULL);
-INSERT INTO "annotator" VALUES(4,1,'di',1.79823096070576429368e+09,1,2,NULL,2,0,1.79823096095544600488e+09,'simulated carelessness');
-INSERT INTO "annotator" VALUES(5,1,'judge',1.7982309621050050259e+09,0,0,NULL,0,0,NULL,NULL);
-INSERT INTO "annotator" VALUES(6,2,'ann',1.79823096321112370493e+09,1,6,NULL,6,2147483647,NULL,NULL);
-INSERT INTO "annotator" VALUES(7,2,'bo',1.79823096321112418181e+09,1,6,NULL,6,2147483647,NULL,NULL);
+INSERT INTO "annotator" VALUES(1,1,'ann',1.79823235789150905603e+09,6,2,NULL,13,2147483647,NULL,NULL);
+INSERT INTO "annotator" VALUES(2,1,'bo',1.79823235789150953295e+09,6,2,NULL,12,2147483647,NULL,NULL);
+INSERT INTO "annotator" VALUES(3,1,'cy',1.79823235789150977139e+09,1,2,1.79823415793462181087e+09,0,0,NULL,NULL);
+INSERT INTO "annotator" VALUES(4,1,'di',1798232357.89151,1,3,NULL,3,0,1.79823235792864847184e+09,'simulated carelessness');
+INSERT INTO "annotator" VALUES(5,1,'judge',1.79823235803905463218e+09,0,0,NULL,0,0,NULL,NULL);
+INSERT INTO "annotator" VALUES(6,2,'ann',1.79823235817942690848e+09,1,6,NULL,6,2147483647,NULL,NULL);
+INSERT INTO "annotator" VALUES(7,2,'bo',1.79823235817942762371e+09,1,6,NULL,6,2147483647,NULL,NULL);
 CREATE TABLE campaign (
 	id INTEGER NOT NULL, 
 	name VARCHAR NOT NULL, 
@@ -39,8 +39,8 @@ CREATE TABLE campaign (
 	CONSTRAINT ck_campaign_state CHECK (state IN ('open', 'paused', 'closed')), 
 	CONSTRAINT uq_campaign_name UNIQUE (name)
 );
-INSERT INTO "campaign" VALUES(1,'news','open','{"name":"gae","title":"Grammar Accuracy Evaluation","instructions":"Read the source, then the translation. Mark each category in which the translation has at least one flaw, and leave the others alone.\n\nJudge each translation by itself. Wording that differs from what you would write is no flaw, as long as it is correct and keeps the meaning. Put each flaw in the one category that fits it best.","questions":[{"text":"Article","criterion":"An article is missing, is there without need, or has the wrong form or definiteness.","example":{"source":"Sie hat einen Regenschirm gekauft.","flawed":"She bought a umbrella.","clean":"She bought an umbrella.","source_language":"de","target_language":"en"},"id":"article","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Vocabulary","criterion":"A word or phrase means something other than the source does, or does not fit the words around it. A fitting synonym is no flaw.","example":{"source":"Wir saßen auf einer Bank im Park.","flawed":"We sat on a bank in the park.","clean":"We sat on a bench in the park.","source_language":"de","target_language":"en"},"id":"vocabulary","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Singular or plural","criterion":"A noun is singular where the source means several, or plural where it means one. Where the target language may leave number unmarked, doing so is no flaw.","example":{"source":"Die Fenster sind offen.","flawed":"The window is open.","clean":"The windows are open.","source_language":"de","target_language":"en"},"id":"number","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Spelling","criterion":"A word has letters that are wrong, missing or in excess, or is not a word at all.","example":{"source":"Das Paket kommt morgen an.","flawed":"The parcel arives tomorrow.","clean":"The parcel arrives tomorrow.","source_language":"de","target_language":"en"},"id":"spelling","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Missing words","criterion":"Something that the source says has no counterpart in the translation. A missing article or particle belongs to the first category instead.","example":{"source":"Der letzte Zug fährt um zehn.","flawed":"The train leaves at ten.","clean":"The last train leaves at ten.","source_language":"de","target_language":"en"},"id":"missing","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Added words","criterion":"The translation says something that the source does not, or repeats words. Words that the target grammar requires are no flaw.","example":{"source":"Er trinkt Tee.","flawed":"He drinks green tea.","clean":"He drinks tea.","source_language":"de","target_language":"en"},"id":"added","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Word order","criterion":"Words stand in an order that the target language does not allow.","example":{"source":"Ich habe den Brief gelesen.","flawed":"I have the letter read.","clean":"I have read the letter.","source_language":"de","target_language":"en"},"id":"order","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Tense","criterion":"A verb places the event at another time than the source does.","example":{"source":"Das Museum öffnete im Mai.","flawed":"The museum will open in May.","clean":"The museum opened in May.","source_language":"de","target_language":"en"},"id":"tense","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Sentence structure","criterion":"The clauses relate to each other differently than in the source, or do not add up to a sentence. Another construction with the same meaning is no flaw.","example":{"source":"Wir blieben zu Hause, weil es regnete.","flawed":"It rained because we stayed at home.","clean":"We stayed at home because it rained.","source_language":"de","target_language":"en"},"id":"structure","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}}]}','{"source_language":"en","target_language":"de","judgments_per_item":2,"sample":null,"seed":1,"batch_size":3,"lease_minutes":30.0,"merge_identical":true,"show_references":false,"phenomena":[],"automatic_answers":false,"audit_rate":0.1,"consensus":"majority","adjudication":{"queue":"all","min_confidence":0.65,"allow_own_items":false,"automatic_extra":false,"max_extra":2},"quality":{"known_answers":"known.csv","check_rate":0.2,"repeat_rate":0.0,"planted_rate":0.0,"planted":{},"stop_flagged":false},"training":{"practice":null,"qualification":null,"pass_mark":0.7,"attempts":2},"crowd":{"consent":"I agree.","platform":null,"id_parameter":null,"completion_code":null,"screened_out_code":null,"no_work_code":null,"return_url":null}}','3d96249247fdf8a0c1cffababce1793c',1.79823096052621316911e+09);
-INSERT INTO "campaign" VALUES(2,'probe','open','{"name":"yesno","title":"Yes/no test suite","instructions":"Each sentence tests one point of grammar or meaning. Read the question first, then the sentence and its translation, and answer that question only. A flaw elsewhere in the translation does not make the answer no.\n\nThe model translation and the samples show what earns a yes or a no. In a sample, (a/b) means a or b, and [c] may be left out. Other wording can earn a yes too.\n\nIf a question can be read in two ways, mark it as unclear, then give your best answer.","questions":[{"text":"Your answer","criterion":"Yes if the translation does what the question asks, whatever else is wrong with it.","example":null,"id":"answer","type":"yesno","min":1,"max":5,"labels":[],"options":[],"for_target":{}}]}','{"source_language":"de","target_language":"en","judgments_per_item":3,"sample":null,"seed":1,"batch_size":20,"lease_minutes":30.0,"merge_identical":true,"show_references":true,"phenomena":[],"automatic_answers":false,"audit_rate":0.1,"consensus":"majority","adjudication":{"queue":"all","min_confidence":0.65,"allow_own_items":false,"automatic_extra":false,"max_extra":2},"quality":{"known_answers":null,"check_rate":0.1,"repeat_rate":0.0,"planted_rate":0.0,"planted":{},"stop_flagged":false},"training":{"practice":null,"qualification":null,"pass_mark":0.7,"attempts":2},"crowd":{"consent":"","platform":null,"id_parameter":null,"completion_code":null,"screened_out_code":null,"no_work_code":null,"return_url":null}}','f8dea996b5eb544274976c101fd5db6e',1.79823096308948421478e+09);
+INSERT INTO "campaign" VALUES(1,'news','open','{"name":"gae","title":"Grammar Accuracy Evaluation","instructions":"Read the source, then the translation. Mark each category in which the translation has at least one flaw, and leave the others alone.\n\nJudge each translation by itself. Wording that differs from what you would write is no flaw, as long as it is correct and keeps the meaning. Put each flaw in the one category that fits it best.","questions":[{"text":"Article","criterion":"An article is missing, is there without need, or has the wrong form or definiteness.","example":{"source":"Sie hat einen Regenschirm gekauft.","flawed":"She bought a umbrella.","clean":"She bought an umbrella.","source_language":"de","target_language":"en"},"id":"article","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Vocabulary","criterion":"A word or phrase means something other than the source does, or does not fit the words around it. A fitting synonym is no flaw.","example":{"source":"Wir saßen auf einer Bank im Park.","flawed":"We sat on a bank in the park.","clean":"We sat on a bench in the park.","source_language":"de","target_language":"en"},"id":"vocabulary","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Singular or plural","criterion":"A noun is singular where the source means several, or plural where it means one. Where the target language may leave number unmarked, doing so is no flaw.","example":{"source":"Die Fenster sind offen.","flawed":"The window is open.","clean":"The windows are open.","source_language":"de","target_language":"en"},"id":"number","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Spelling","criterion":"A word has letters that are wrong, missing or in excess, or is not a word at all.","example":{"source":"Das Paket kommt morgen an.","flawed":"The parcel arives tomorrow.","clean":"The parcel arrives tomorrow.","source_language":"de","target_language":"en"},"id":"spelling","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Missing words","criterion":"Something that the source says has no counterpart in the translation. A missing article or particle belongs to the first category instead.","example":{"source":"Der letzte Zug fährt um zehn.","flawed":"The train leaves at ten.","clean":"The last train leaves at ten.","source_language":"de","target_language":"en"},"id":"missing","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Added words","criterion":"The translation says something that the source does not, or repeats words. Words that the target grammar requires are no flaw.","example":{"source":"Er trinkt Tee.","flawed":"He drinks green tea.","clean":"He drinks tea.","source_language":"de","target_language":"en"},"id":"added","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Word order","criterion":"Words stand in an order that the target language does not allow.","example":{"source":"Ich habe den Brief gelesen.","flawed":"I have the letter read.","clean":"I have read the letter.","source_language":"de","target_language":"en"},"id":"order","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Tense","criterion":"A verb places the event at another time than the source does.","example":{"source":"Das Museum öffnete im Mai.","flawed":"The museum will open in May.","clean":"The museum opened in May.","source_language":"de","target_language":"en"},"id":"tense","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Sentence structure","criterion":"The clauses relate to each other differently than in the source, or do not add up to a sentence. Another construction with the same meaning is no flaw.","example":{"source":"Wir blieben zu Hause, weil es regnete.","flawed":"It rained because we stayed at home.","clean":"We stayed at home because it rained.","source_language":"de","target_language":"en"},"id":"structure","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}}]}','{"source_language":"en","target_language":"de","judgments_per_item":2,"sample":null,"seed":1,"batch_size":3,"lease_minutes":30.0,"merge_identical":true,"show_references":false,"phenomena":[],"automatic_answers":false,"audit_rate":0.1,"consensus":"majority","adjudication":{"queue":"all","min_confidence":0.65,"allow_own_items":false,"automatic_extra":false,"max_extra":2},"quality":{"known_answers":"known.csv","check_rate":0.2,"repeat_rate":0.0,"planted_rate":0.0,"planted":{},"stop_flagged":false},"training":{"practice":null,"qualification":null,"pass_mark":0.7,"attempts":2},"crowd":{"consent":"I agree.","platform":null,"id_parameter":null,"completion_code":null,"screened_out_code":null,"no_work_code":null,"return_url":null}}','984127ace8a95a58aba286d324c360af',1.79823235787175083159e+09);
+INSERT INTO "campaign" VALUES(2,'probe','open','{"name":"yesno","title":"Yes/no test suite","instructions":"Each sentence tests one point of grammar or meaning. Read the question first, then the sentence and its translation, and answer that question only. A flaw elsewhere in the translation does not make the answer no.\n\nThe model translation and the samples show what earns a yes or a no. In a sample, (a/b) means a or b, and [c] may be left out. Other wording can earn a yes too.\n\nIf a question can be read in two ways, mark it as unclear, then give your best answer.","questions":[{"text":"Your answer","criterion":"Yes if the translation does what the question asks, whatever else is wrong with it.","example":null,"id":"answer","type":"yesno","min":1,"max":5,"labels":[],"options":[],"for_target":{}}]}','{"source_language":"de","target_language":"en","judgments_per_item":3,"sample":null,"seed":1,"batch_size":20,"lease_minutes":30.0,"merge_identical":true,"show_references":true,"phenomena":[],"automatic_answers":false,"audit_rate":0.1,"consensus":"majority","adjudication":{"queue":"all","min_confidence":0.65,"allow_own_items":false,"automatic_extra":false,"max_extra":2},"quality":{"known_answers":null,"check_rate":0.1,"repeat_rate":0.0,"planted_rate":0.0,"planted":{},"stop_flagged":false},"training":{"practice":null,"qualification":null,"pass_mark":0.7,"attempts":2},"crowd":{"consent":"","platform":null,"id_parameter":null,"completion_code":null,"screened_out_code":null,"no_work_code":null,"return_url":null}}','c576b525ab8a34ce86be0f9148c59985',1.79823235816749858861e+09);
 CREATE TABLE handling (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -65,7 +65,7 @@ CREATE TABLE hearing (
 	CONSTRAINT fk_hearing_adjudicator_id FOREIGN KEY(adjudicator_id) REFERENCES annotator (id), 
 	CONSTRAINT fk_hearing_item_id FOREIGN KEY(item_id) REFERENCES item (id)
 );
-INSERT INTO "hearing" VALUES(5,2,1,1.79823096276369619366e+09);
+INSERT INTO "hearing" VALUES(5,1,1,1.79823235810878539085e+09);
 CREATE TABLE item (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -126,47 +126,48 @@ CREATE TABLE judgment (
 	CONSTRAINT fk_judgment_item_id FOREIGN KEY(item_id) REFERENCES item (id), 
 	CONSTRAINT uq_judgment_item_id_annotator_id_showing_revision UNIQUE (item_id, annotator_id, showing, revision)
 );
-INSERT INTO "judgment" VALUES(1,7,4,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','excluded',NULL,0,NULL,NULL,1.79823096090841341018e+09);
-INSERT INTO "judgment" VALUES(2,8,4,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','excluded',NULL,0,NULL,NULL,1.79823096092637801177e+09);
-INSERT INTO "judgment" VALUES(3,13,1,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1.79823096115403103828e+09);
-INSERT INTO "judgment" VALUES(4,8,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096117035746569e+09);
-INSERT INTO "judgment" VALUES(5,7,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096118244886397e+09);
-INSERT INTO "judgment" VALUES(6,12,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096124251317982e+09);
-INSERT INTO "judgment" VALUES(7,11,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096126652669907e+09);
-INSERT INTO "judgment" VALUES(8,10,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096131476283074e+09);
-INSERT INTO "judgment" VALUES(9,9,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096133694243425e+09);
-INSERT INTO "judgment" VALUES(10,4,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096138483285908e+09);
-INSERT INTO "judgment" VALUES(11,3,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096139864110941e+09);
-INSERT INTO "judgment" VALUES(12,5,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096145084047317e+09);
-INSERT INTO "judgment" VALUES(13,6,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.7982309614747292995e+09);
-INSERT INTO "judgment" VALUES(14,1,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096153014016151e+09);
-INSERT INTO "judgment" VALUES(15,2,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','replaced',NULL,0,NULL,NULL,1.7982309615505104065e+09);
-INSERT INTO "judgment" VALUES(16,2,1,0,2,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":0,"tense":1,"structure":1}','person','real','counted','A correction; it''s
-on two lines.',0,2.5,NULL,1.79823096160605955121e+09);
-INSERT INTO "judgment" VALUES(17,13,2,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1798230961.6866);
-INSERT INTO "judgment" VALUES(18,7,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096170674180983e+09);
-INSERT INTO "judgment" VALUES(19,11,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096176634645466e+09);
-INSERT INTO "judgment" VALUES(20,12,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096178228950502e+09);
-INSERT INTO "judgment" VALUES(21,10,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096183257031439e+09);
-INSERT INTO "judgment" VALUES(22,9,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096185842823974e+09);
-INSERT INTO "judgment" VALUES(23,3,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096189078497891e+09);
-INSERT INTO "judgment" VALUES(24,4,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096190280032162e+09);
-INSERT INTO "judgment" VALUES(25,2,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.7982309619448227882e+09);
-INSERT INTO "judgment" VALUES(26,1,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096197514081004e+09);
-INSERT INTO "judgment" VALUES(27,5,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096203888964654e+09);
-INSERT INTO "judgment" VALUES(28,6,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096206508183485e+09);
-INSERT INTO "judgment" VALUES(29,16,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096329055285452e+09);
-INSERT INTO "judgment" VALUES(30,15,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.7982309633044614792e+09);
-INSERT INTO "judgment" VALUES(31,14,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096331886172292e+09);
-INSERT INTO "judgment" VALUES(32,18,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096332259774209e+09);
-INSERT INTO "judgment" VALUES(33,19,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823096333856987955e+09);
-INSERT INTO "judgment" VALUES(34,17,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823096334263277055e+09);
-INSERT INTO "judgment" VALUES(35,16,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096341055965428e+09);
-INSERT INTO "judgment" VALUES(36,15,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823096345050334934e+09);
-INSERT INTO "judgment" VALUES(37,14,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096348232030865e+09);
-INSERT INTO "judgment" VALUES(38,18,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823096349835562703e+09);
-INSERT INTO "judgment" VALUES(39,19,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823096350915861128e+09);
-INSERT INTO "judgment" VALUES(40,17,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823096352899479866e+09);
+INSERT INTO "judgment" VALUES(1,13,4,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1.7982323579209148884e+09);
+INSERT INTO "judgment" VALUES(2,8,4,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','excluded',NULL,0,NULL,NULL,1.7982323579253623486e+09);
+INSERT INTO "judgment" VALUES(3,7,4,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','excluded',NULL,0,NULL,NULL,1.79823235792666053772e+09);
+INSERT INTO "judgment" VALUES(4,8,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235794469332695e+09);
+INSERT INTO "judgment" VALUES(5,7,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235794597482677e+09);
+INSERT INTO "judgment" VALUES(6,13,1,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1.79823235794690489772e+09);
+INSERT INTO "judgment" VALUES(7,9,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235795171284677e+09);
+INSERT INTO "judgment" VALUES(8,10,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235795293307308e+09);
+INSERT INTO "judgment" VALUES(9,12,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235795957946775e+09);
+INSERT INTO "judgment" VALUES(10,11,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235796131324767e+09);
+INSERT INTO "judgment" VALUES(11,4,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235796655416483e+09);
+INSERT INTO "judgment" VALUES(12,3,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235796757245064e+09);
+INSERT INTO "judgment" VALUES(13,6,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.7982323579729623795e+09);
+INSERT INTO "judgment" VALUES(14,5,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235797466540342e+09);
+INSERT INTO "judgment" VALUES(15,2,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.7982323579803304672e+09);
+INSERT INTO "judgment" VALUES(16,1,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','replaced',NULL,0,NULL,NULL,1.79823235798178911203e+09);
+INSERT INTO "judgment" VALUES(17,1,1,0,2,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":0,"tense":1,"structure":1}','person','real','counted','A correction; it''s
+on two lines.',0,2.5,NULL,1.79823235798703289032e+09);
+INSERT INTO "judgment" VALUES(18,7,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235799596452709e+09);
+INSERT INTO "judgment" VALUES(19,11,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235800241494177e+09);
+INSERT INTO "judgment" VALUES(20,12,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235800409841544e+09);
+INSERT INTO "judgment" VALUES(21,13,2,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1.79823235800544261936e+09);
+INSERT INTO "judgment" VALUES(22,3,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235801154351237e+09);
+INSERT INTO "judgment" VALUES(23,4,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235801288414006e+09);
+INSERT INTO "judgment" VALUES(24,5,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235801888942717e+09);
+INSERT INTO "judgment" VALUES(25,6,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235802055358891e+09);
+INSERT INTO "judgment" VALUES(26,9,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235802643322943e+09);
+INSERT INTO "judgment" VALUES(27,10,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.7982323580283191204e+09);
+INSERT INTO "judgment" VALUES(28,1,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235803288960458e+09);
+INSERT INTO "judgment" VALUES(29,2,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235803462696071e+09);
+INSERT INTO "judgment" VALUES(30,15,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823235818686223024e+09);
+INSERT INTO "judgment" VALUES(31,16,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235818850255007e+09);
+INSERT INTO "judgment" VALUES(32,14,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235819001793858e+09);
+INSERT INTO "judgment" VALUES(33,19,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823235819106388086e+09);
+INSERT INTO "judgment" VALUES(34,18,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235819189500804e+09);
+INSERT INTO "judgment" VALUES(35,17,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823235819282126429e+09);
+INSERT INTO "judgment" VALUES(36,15,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823235820014023784e+09);
+INSERT INTO "judgment" VALUES(37,16,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235820207285879e+09);
+INSERT INTO "judgment" VALUES(38,14,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235820382785793e+09);
+INSERT INTO "judgment" VALUES(39,19,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823235820512080185e+09);
+INSERT INTO "judgment" VALUES(40,18,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823235820667743679e+09);
+INSERT INTO "judgment" VALUES(41,17,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823235820819258687e+09);
 CREATE TABLE known_answer (
 	item_id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -201,10 +202,10 @@ CREATE TABLE member (
 	CONSTRAINT fk_member_campaign_id FOREIGN KEY(campaign_id) REFERENCES campaign (id), 
 	CONSTRAINT uq_member_campaign_id_platform_id UNIQUE (campaign_id, platform_id)
 );
-INSERT INTO "member" VALUES(1,1,0,NULL,NULL,NULL,1.79823096077742910388e+09,NULL,0,NULL,0,0,NULL);
-INSERT INTO "member" VALUES(2,1,0,NULL,NULL,NULL,1.79823096083211636541e+09,NULL,0,NULL,0,0,NULL);
-INSERT INTO "member" VALUES(3,1,0,NULL,NULL,NULL,1.798230960859850645e+09,NULL,0,NULL,0,0,NULL);
-INSERT INTO "member" VALUES(4,1,0,NULL,NULL,NULL,1.79823096086947917943e+09,NULL,0,NULL,0,0,NULL);
+INSERT INTO "member" VALUES(1,1,0,NULL,NULL,NULL,1.79823235789866185188e+09,NULL,0,NULL,0,0,NULL);
+INSERT INTO "member" VALUES(2,1,0,NULL,NULL,NULL,1.79823235790312576298e+09,NULL,0,NULL,0,0,NULL);
+INSERT INTO "member" VALUES(3,1,0,NULL,NULL,NULL,1.79823235790438890457e+09,NULL,0,NULL,0,0,NULL);
+INSERT INTO "member" VALUES(4,1,0,NULL,NULL,NULL,1.79823235790547943111e+09,NULL,0,NULL,0,0,NULL);
 CREATE TABLE metric (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -215,6 +216,7 @@ CREATE TABLE metric (
 	CONSTRAINT uq_metric_campaign_id_name UNIQUE (campaign_id, name)
 );
 INSERT INTO "metric" VALUES(1,1,'other',0);
+INSERT INTO "metric" VALUES(2,1,'whole',0);
 CREATE TABLE metric_score (
 	metric_id INTEGER NOT NULL, 
 	system_id INTEGER NOT NULL, 
@@ -253,6 +255,15 @@ INSERT INTO "metric_statistics" VALUES(3,'bleu','82817ee5242e2720844527f74bb4cf5
 INSERT INTO "metric_statistics" VALUES(4,'bleu','0a760445a854da2343287dea0ec51387',X'7801636000030708C580467FB0878AA353507584E461E6E154073377C89A070023980CB9');
 INSERT INTO "metric_statistics" VALUES(3,'chrf','372a1ba081ca068004d6e3ad66ba5176',X'7801CD91B10D803010035D52525050B00BD97F1A464080AFB92CC037173BCACB7292678EF162E25EDFDCEA9B6B7D73A96FA6BEE93CEC738EEBCC3BCEF1B909EF20FE94838BD103ACFC7B1EF2B91FB4FB41D38BE97ED0FEA78C1B18C515BF');
 INSERT INTO "metric_statistics" VALUES(4,'chrf','c433bddcf54a52649f7adfa4e329c8f5',X'7801B5CE211280300C44D148240281E02EF4FEA7E1080C21AF22686A7EE7EF24D988E71D23F1E15EBE732BDFB996EF5CCA7746F94EF7F432E79EFC3A239F7BF2D7469893F3EEC979FBE4BC1E689F1E685E0FB4C71CF27A203F7B8C69F2A307DAA707FEDFE7061F5A1629');
+CREATE TABLE metric_system_score (
+	metric_id INTEGER NOT NULL, 
+	system_id INTEGER NOT NULL, 
+	value DOUBLE NOT NULL, 
+	CONSTRAINT pk_metric_system_score PRIMARY KEY (metric_id, system_id), 
+	CONSTRAINT fk_metric_system_score_metric_id FOREIGN KEY(metric_id) REFERENCES metric (id), 
+	CONSTRAINT fk_metric_system_score_system_id FOREIGN KEY(system_id) REFERENCES system (id)
+);
+INSERT INTO "metric_system_score" VALUES(2,1,1.0);
 CREATE TABLE open_link (
 	campaign_id INTEGER NOT NULL, 
 	hash VARCHAR NOT NULL, 
@@ -262,7 +273,7 @@ CREATE TABLE open_link (
 	CONSTRAINT fk_open_link_campaign_id FOREIGN KEY(campaign_id) REFERENCES campaign (id), 
 	CONSTRAINT uq_open_link_hash UNIQUE (hash)
 );
-INSERT INTO "open_link" VALUES(1,'e69800abbf4effa6bbdbeab4c4b5384b6d1a587371004b89c521eda2d5913f6d',5,NULL);
+INSERT INTO "open_link" VALUES(1,'245c61374d30e88e768fd67c1548c344a2dcb8a7d9cb80c63f5752cf4b62997a',5,NULL);
 CREATE TABLE output (
 	system_id INTEGER NOT NULL, 
 	segment_id INTEGER NOT NULL, 
@@ -314,47 +325,48 @@ CREATE TABLE place (
 	CONSTRAINT uq_place_annotator_id_handle UNIQUE (annotator_id, handle), 
 	CONSTRAINT uq_place_item_id_annotator_id_showing UNIQUE (item_id, annotator_id, showing)
 );
-INSERT INTO "place" VALUES(1,7,4,0,'real','aeaef76c4813b0eb85cb6a86',1,0,'judged',NULL,1.79823096090841341018e+09);
-INSERT INTO "place" VALUES(2,8,4,0,'real','8b196ee4512154a04d677782',1,1,'judged',NULL,1.79823096092637801177e+09);
-INSERT INTO "place" VALUES(3,7,3,0,'real','aeaef76c4813b0eb85cb6a86',1,0,'skipped','unreadable',1.79823096108249092101e+09);
-INSERT INTO "place" VALUES(4,8,3,0,'real','8b196ee4512154a04d677782',1,1,'leased',NULL,1.79823096105027317994e+09);
-INSERT INTO "place" VALUES(5,13,1,1,'check','ff6a79b6ab1fbb6df4139bbd',1,0,'judged',NULL,1.79823096115403103828e+09);
-INSERT INTO "place" VALUES(6,8,1,0,'real','8b196ee4512154a04d677782',1,1,'judged',NULL,1.79823096117035746569e+09);
-INSERT INTO "place" VALUES(7,7,1,0,'real','aeaef76c4813b0eb85cb6a86',1,2,'judged',NULL,1.79823096118244886397e+09);
-INSERT INTO "place" VALUES(8,12,1,0,'real','9dcf3c2dc95fff70654fa46f',2,0,'judged',NULL,1.79823096124251317982e+09);
-INSERT INTO "place" VALUES(9,11,1,0,'real','0b784d605d1ff4e517974810',2,1,'judged',NULL,1.79823096126652669907e+09);
-INSERT INTO "place" VALUES(10,10,1,0,'real','d3ba92f7a8090513e53af5cd',3,0,'judged',NULL,1.79823096131476283074e+09);
-INSERT INTO "place" VALUES(11,9,1,0,'real','730ec700c6242274296225ea',3,1,'judged',NULL,1.79823096133694243425e+09);
-INSERT INTO "place" VALUES(12,4,1,0,'real','48504d1299a4ddeb6930c419',4,0,'judged',NULL,1.79823096138483285908e+09);
-INSERT INTO "place" VALUES(13,3,1,0,'real','5b0ff401e955f07df85be2db',4,1,'judged',NULL,1.79823096139864110941e+09);
-INSERT INTO "place" VALUES(14,5,1,0,'real','ec80f9cb290edc98593a5632',5,0,'judged',NULL,1.79823096145084047317e+09);
-INSERT INTO "place" VALUES(15,6,1,0,'real','efcf6e0f0bfcfad36dbdbe4d',5,1,'judged',NULL,1.7982309614747292995e+09);
-INSERT INTO "place" VALUES(16,1,1,0,'real','28425757fd26e659dbde0aa9',6,0,'judged',NULL,1.79823096153014016151e+09);
-INSERT INTO "place" VALUES(17,2,1,0,'real','122a0358d54fc61feb460796',6,1,'judged',NULL,1.7982309615505104065e+09);
-INSERT INTO "place" VALUES(18,13,2,1,'check','ff6a79b6ab1fbb6df4139bbd',1,0,'judged',NULL,1798230961.6866);
-INSERT INTO "place" VALUES(19,7,2,0,'real','aeaef76c4813b0eb85cb6a86',1,1,'judged',NULL,1.79823096170674180983e+09);
-INSERT INTO "place" VALUES(20,11,2,0,'real','0b784d605d1ff4e517974810',2,0,'judged',NULL,1.79823096176634645466e+09);
-INSERT INTO "place" VALUES(21,12,2,0,'real','9dcf3c2dc95fff70654fa46f',2,1,'judged',NULL,1.79823096178228950502e+09);
-INSERT INTO "place" VALUES(22,10,2,0,'real','d3ba92f7a8090513e53af5cd',3,0,'judged',NULL,1.79823096183257031439e+09);
-INSERT INTO "place" VALUES(23,9,2,0,'real','730ec700c6242274296225ea',3,1,'judged',NULL,1.79823096185842823974e+09);
-INSERT INTO "place" VALUES(24,3,2,0,'real','5b0ff401e955f07df85be2db',4,0,'judged',NULL,1.79823096189078497891e+09);
-INSERT INTO "place" VALUES(25,4,2,0,'real','48504d1299a4ddeb6930c419',4,1,'judged',NULL,1.79823096190280032162e+09);
-INSERT INTO "place" VALUES(26,2,2,0,'real','122a0358d54fc61feb460796',5,0,'judged',NULL,1.7982309619448227882e+09);
-INSERT INTO "place" VALUES(27,1,2,0,'real','28425757fd26e659dbde0aa9',5,1,'judged',NULL,1.79823096197514081004e+09);
-INSERT INTO "place" VALUES(28,5,2,0,'real','ec80f9cb290edc98593a5632',6,0,'judged',NULL,1.79823096203888964654e+09);
-INSERT INTO "place" VALUES(29,6,2,0,'real','efcf6e0f0bfcfad36dbdbe4d',6,1,'judged',NULL,1.79823096206508183485e+09);
-INSERT INTO "place" VALUES(30,16,6,0,'real','b25634ff8052a6186d142306',1,0,'judged',NULL,1.79823096329055285452e+09);
-INSERT INTO "place" VALUES(31,15,6,0,'real','6349b22ed23cbeeb2ba75237',1,1,'judged',NULL,1.7982309633044614792e+09);
-INSERT INTO "place" VALUES(32,14,6,0,'real','853a65a59e381d3c5563a551',1,2,'judged',NULL,1.79823096331886172292e+09);
-INSERT INTO "place" VALUES(33,18,6,0,'real','82e7ba4c5d7016807913b155',1,3,'judged',NULL,1.79823096332259774209e+09);
-INSERT INTO "place" VALUES(34,19,6,0,'real','c1d7dbf31f64cb9f7d86d0c9',1,4,'judged',NULL,1.79823096333856987955e+09);
-INSERT INTO "place" VALUES(35,17,6,0,'real','9944d738f716012035ed4d39',1,5,'judged',NULL,1.79823096334263277055e+09);
-INSERT INTO "place" VALUES(36,16,7,0,'real','b25634ff8052a6186d142306',1,0,'judged',NULL,1.79823096341055965428e+09);
-INSERT INTO "place" VALUES(37,15,7,0,'real','6349b22ed23cbeeb2ba75237',1,1,'judged',NULL,1.79823096345050334934e+09);
-INSERT INTO "place" VALUES(38,14,7,0,'real','853a65a59e381d3c5563a551',1,2,'judged',NULL,1.79823096348232030865e+09);
-INSERT INTO "place" VALUES(39,18,7,0,'real','82e7ba4c5d7016807913b155',1,3,'judged',NULL,1.79823096349835562703e+09);
-INSERT INTO "place" VALUES(40,19,7,0,'real','c1d7dbf31f64cb9f7d86d0c9',1,4,'judged',NULL,1.79823096350915861128e+09);
-INSERT INTO "place" VALUES(41,17,7,0,'real','9944d738f716012035ed4d39',1,5,'judged',NULL,1.79823096352899479866e+09);
+INSERT INTO "place" VALUES(1,13,4,1,'check','9d9ce600aed6a5ef9f7028cd',1,0,'judged',NULL,1.7982323579209148884e+09);
+INSERT INTO "place" VALUES(2,8,4,0,'real','a4d57471293edde25b6f822c',1,1,'judged',NULL,1.7982323579253623486e+09);
+INSERT INTO "place" VALUES(3,7,4,0,'real','a02aa0742c88313a61b89dc0',1,2,'judged',NULL,1.79823235792666053772e+09);
+INSERT INTO "place" VALUES(4,7,3,0,'real','a02aa0742c88313a61b89dc0',1,0,'skipped','unreadable',1.79823235793830966946e+09);
+INSERT INTO "place" VALUES(5,8,3,0,'real','a4d57471293edde25b6f822c',1,1,'leased',NULL,1.79823235793462181094e+09);
+INSERT INTO "place" VALUES(6,8,1,0,'real','a4d57471293edde25b6f822c',1,0,'judged',NULL,1.79823235794469332695e+09);
+INSERT INTO "place" VALUES(7,7,1,0,'real','a02aa0742c88313a61b89dc0',1,1,'judged',NULL,1.79823235794597482677e+09);
+INSERT INTO "place" VALUES(8,13,1,1,'check','9d9ce600aed6a5ef9f7028cd',1,2,'judged',NULL,1.79823235794690489772e+09);
+INSERT INTO "place" VALUES(9,9,1,0,'real','aba8fcc40de6e1b65610889a',2,0,'judged',NULL,1.79823235795171284677e+09);
+INSERT INTO "place" VALUES(10,10,1,0,'real','93f644593b6f488e8c61e6d4',2,1,'judged',NULL,1.79823235795293307308e+09);
+INSERT INTO "place" VALUES(11,12,1,0,'real','c34696740a680301e6ae0512',3,0,'judged',NULL,1.79823235795957946775e+09);
+INSERT INTO "place" VALUES(12,11,1,0,'real','d8924d900cc11f7524d3bb1c',3,1,'judged',NULL,1.79823235796131324767e+09);
+INSERT INTO "place" VALUES(13,4,1,0,'real','17ec082afd6a866fc80c5d7e',4,0,'judged',NULL,1.79823235796655416483e+09);
+INSERT INTO "place" VALUES(14,3,1,0,'real','fdb249b0acc42af5826a35b8',4,1,'judged',NULL,1.79823235796757245064e+09);
+INSERT INTO "place" VALUES(15,6,1,0,'real','1fba5f07d311d3544960d991',5,0,'judged',NULL,1.7982323579729623795e+09);
+INSERT INTO "place" VALUES(16,5,1,0,'real','40825be9ce44d401ca5f3e70',5,1,'judged',NULL,1.79823235797466540342e+09);
+INSERT INTO "place" VALUES(17,2,1,0,'real','6e796586716c9f8805ee77e8',6,0,'judged',NULL,1.7982323579803304672e+09);
+INSERT INTO "place" VALUES(18,1,1,0,'real','814d55ca051201333191bb7c',6,1,'judged',NULL,1.79823235798178911203e+09);
+INSERT INTO "place" VALUES(19,7,2,0,'real','a02aa0742c88313a61b89dc0',1,0,'judged',NULL,1.79823235799596452709e+09);
+INSERT INTO "place" VALUES(20,11,2,0,'real','d8924d900cc11f7524d3bb1c',2,0,'judged',NULL,1.79823235800241494177e+09);
+INSERT INTO "place" VALUES(21,12,2,0,'real','c34696740a680301e6ae0512',2,1,'judged',NULL,1.79823235800409841544e+09);
+INSERT INTO "place" VALUES(22,13,2,1,'check','9d9ce600aed6a5ef9f7028cd',2,2,'judged',NULL,1.79823235800544261936e+09);
+INSERT INTO "place" VALUES(23,3,2,0,'real','fdb249b0acc42af5826a35b8',3,0,'judged',NULL,1.79823235801154351237e+09);
+INSERT INTO "place" VALUES(24,4,2,0,'real','17ec082afd6a866fc80c5d7e',3,1,'judged',NULL,1.79823235801288414006e+09);
+INSERT INTO "place" VALUES(25,5,2,0,'real','40825be9ce44d401ca5f3e70',4,0,'judged',NULL,1.79823235801888942717e+09);
+INSERT INTO "place" VALUES(26,6,2,0,'real','1fba5f07d311d3544960d991',4,1,'judged',NULL,1.79823235802055358891e+09);
+INSERT INTO "place" VALUES(27,9,2,0,'real','aba8fcc40de6e1b65610889a',5,0,'judged',NULL,1.79823235802643322943e+09);
+INSERT INTO "place" VALUES(28,10,2,0,'real','93f644593b6f488e8c61e6d4',5,1,'judged',NULL,1.7982323580283191204e+09);
+INSERT INTO "place" VALUES(29,1,2,0,'real','814d55ca051201333191bb7c',6,0,'judged',NULL,1.79823235803288960458e+09);
+INSERT INTO "place" VALUES(30,2,2,0,'real','6e796586716c9f8805ee77e8',6,1,'judged',NULL,1.79823235803462696071e+09);
+INSERT INTO "place" VALUES(31,15,6,0,'real','1d8a8bf1fc64c882bd130284',1,0,'judged',NULL,1.79823235818686223024e+09);
+INSERT INTO "place" VALUES(32,16,6,0,'real','2ad07c4fbb0d952146311dae',1,1,'judged',NULL,1.79823235818850255007e+09);
+INSERT INTO "place" VALUES(33,14,6,0,'real','35d46a9740406991b78cff45',1,2,'judged',NULL,1.79823235819001793858e+09);
+INSERT INTO "place" VALUES(34,19,6,0,'real','403c15e62db4b97131f22c3f',1,3,'judged',NULL,1.79823235819106388086e+09);
+INSERT INTO "place" VALUES(35,18,6,0,'real','a75125feeb5d0a91fc0cd6d9',1,4,'judged',NULL,1.79823235819189500804e+09);
+INSERT INTO "place" VALUES(36,17,6,0,'real','27d6ed98a15ba8f6c8fcbfe0',1,5,'judged',NULL,1.79823235819282126429e+09);
+INSERT INTO "place" VALUES(37,15,7,0,'real','1d8a8bf1fc64c882bd130284',1,0,'judged',NULL,1.79823235820014023784e+09);
+INSERT INTO "place" VALUES(38,16,7,0,'real','2ad07c4fbb0d952146311dae',1,1,'judged',NULL,1.79823235820207285879e+09);
+INSERT INTO "place" VALUES(39,14,7,0,'real','35d46a9740406991b78cff45',1,2,'judged',NULL,1.79823235820382785793e+09);
+INSERT INTO "place" VALUES(40,19,7,0,'real','403c15e62db4b97131f22c3f',1,3,'judged',NULL,1.79823235820512080185e+09);
+INSERT INTO "place" VALUES(41,18,7,0,'real','a75125feeb5d0a91fc0cd6d9',1,4,'judged',NULL,1.79823235820667743679e+09);
+INSERT INTO "place" VALUES(42,17,7,0,'real','27d6ed98a15ba8f6c8fcbfe0',1,5,'judged',NULL,1.79823235820819258687e+09);
 CREATE TABLE ruling (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -373,7 +385,7 @@ CREATE TABLE ruling (
 	CONSTRAINT fk_ruling_item_id FOREIGN KEY(item_id) REFERENCES item (id), 
 	CONSTRAINT uq_ruling_item_id_question_revision UNIQUE (item_id, question, revision)
 );
-INSERT INTO "ruling" VALUES(1,1,2,'tense',1,1,0,'0,2',5,'a reason',1.79823096259881210325e+09);
+INSERT INTO "ruling" VALUES(1,1,1,'tense',1,1,0,'0,2',5,'a reason',1.79823235809171938894e+09);
 CREATE TABLE segment (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -426,13 +438,13 @@ CREATE TABLE token (
 	CONSTRAINT fk_token_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotator (id), 
 	CONSTRAINT uq_token_hash UNIQUE (hash)
 );
-INSERT INTO "token" VALUES(1,'d23117a52a7010d43ae65b495dd7d8f79613ffd7405843fa163492ea8612aa45','annotator',1,1.79823096070913076398e+09,NULL);
-INSERT INTO "token" VALUES(2,'b5558d5703ae8629477c27f5a30666fdd5b4e421bdbc88ac15bd89563a3cb84b','annotator',2,1.79823096073510360713e+09,NULL);
-INSERT INTO "token" VALUES(3,'8d4ed6933f007534f1fea8e3e5293d49e3fc15cf5b0375091c3efbf7b9d85a68','annotator',3,1.7982309607355296612e+09,NULL);
-INSERT INTO "token" VALUES(4,'70a03335e9b6f55e45e4c14ac51343e08dfe14080cac4a4094509c8a3098ea55','annotator',4,1.79823096073575425151e+09,NULL);
-INSERT INTO "token" VALUES(5,'bf1248c9478679408d736b6696d3e8c9d9d0b84f867dd64e7023bd22da91350a','adjudicator',5,1.79823096212705302232e+09,NULL);
-INSERT INTO "token" VALUES(6,'af92f8a53ce48338008c2b45da8ecce27181f12b28a89694739c186710af7dfe','annotator',6,1.79823096321231627467e+09,NULL);
-INSERT INTO "token" VALUES(7,'3cf486b0169c887d5a38470ce8694e1675009bd7af2d2fe7c1df72bd07898481','annotator',7,1.7982309632125930786e+09,NULL);
+INSERT INTO "token" VALUES(1,'c504de2e94361212bcf9a158c7f9a619d022817ea419c92a5772c5883413eab5','annotator',1,1.79823235789353036884e+09,NULL);
+INSERT INTO "token" VALUES(2,'81fda03bd6714afa5b4b21a0044d33d1c0a9a1d79fb9bd5d7f79ba91eb8110e7','annotator',2,1.79823235789433598513e+09,NULL);
+INSERT INTO "token" VALUES(3,'dd4e96fbe51c8a14c754a52c43c16c690a08e3c00e582fd589d0b0b3d5ad28db','annotator',3,1.79823235789453172682e+09,NULL);
+INSERT INTO "token" VALUES(4,'e31d7a0df6e3f36b433618156a11e4b72c4e41e0a6ff25152e42a112ba75cd78','annotator',4,1.79823235789468598364e+09,NULL);
+INSERT INTO "token" VALUES(5,'48d03d92b4519e05775a4d153cfb874570775b95deb8658eca8f4463ec127f9e','adjudicator',5,1.79823235804073405267e+09,NULL);
+INSERT INTO "token" VALUES(6,'7c520666bf67705f1231cd4fc2dade8e3015808e10d4b42267f96e0d15e7ea1f','annotator',6,1.79823235818074774741e+09,NULL);
+INSERT INTO "token" VALUES(7,'fab2762c05d1c5067714a032fd3bda8122391d3972b28973016732f58ad84769','annotator',7,1.7982323581811964512e+09,NULL);
 CREATE INDEX ix_annotator_lease ON annotator (campaign_id, lease_ends) WHERE lease_ends IS NOT NULL;
 CREATE INDEX ix_segment_campaign_id_position ON segment (campaign_id, position);
 CREATE INDEX ix_item_campaign_id ON item (campaign_id);

@@ -30,6 +30,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("metric_id", "system_id", "segment_id", name=op.f("pk_metric_score")),
     )
     op.create_table(
+        "metric_system_score",
+        sa.Column("metric_id", sa.Integer(), nullable=False),
+        sa.Column("system_id", sa.Integer(), nullable=False),
+        sa.Column("value", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["metric_id"], ["metric.id"], name=op.f("fk_metric_system_score_metric_id")),
+        sa.ForeignKeyConstraint(["system_id"], ["system.id"], name=op.f("fk_metric_system_score_system_id")),
+        sa.PrimaryKeyConstraint("metric_id", "system_id", name=op.f("pk_metric_system_score")),
+    )
+    op.create_table(
         "metric_statistics",
         sa.Column("system_id", sa.Integer(), nullable=False),
         sa.Column("metric", sa.String(), nullable=False),
