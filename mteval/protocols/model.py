@@ -20,7 +20,7 @@ KEY_COLUMNS = ("segment", "system", "annotator")
 RESERVED_COLUMNS = (
     *KEY_COLUMNS,
     *("item", "origin", "purpose", "revision", "standing"),
-    *("document", "source", "translation", "reference", "comment", "seconds", "time"),
+    *("document", "source", "translation", "reference", "comment", "unclear", "seconds", "time"),
 )
 
 
