@@ -48,10 +48,13 @@ def command(campaign: str, limit: int, as_json: bool, **filters: str) -> None:
 
 def _lines(record: "ItemRecord", protocol: "Protocol") -> list[str]:
     tallies = "; ".join(filter(None, map(record.tally, protocol.questions))) or "no flaw found"
+    mark = f" ({record.not_by_people})" if record.not_by_people else ""
     lines = [
         f"Segment {record.segment}: {', '.join(record.systems)}",
         *(f"  {text}" for text in (record.source, record.translation, record.question) if text is not None),
-        f"  {plural(len(record.counted), 'judgment')}: {tallies}" if record.counted else "  Not judged yet",
+        f"  {plural(len(record.counted), 'judgment')}{mark}: {tallies}"
+        if record.counted
+        else "  Not judged yet",
     ]
     lines += [f"  {record.ruling(each)}" for each in protocol.questions if each.id in record.rulings]
     for each in record.judgments:

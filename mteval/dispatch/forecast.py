@@ -25,7 +25,7 @@ class Forecast:
         if self.seconds_left == 0:
             return "Every place is filled."
         if self.per_hour is None or self.seconds_left is None:
-            return f"No finish estimate: fewer than {_FEWEST} judgments came in the last hour."
+            return f"No finish estimate: people gave fewer than {_FEWEST} judgments in the last hour."
         return (
             f"About {rough_duration(self.seconds_left)} to go, "
             f"at the recent rate of {plural(round(self.per_hour), 'judgment')} an hour."

@@ -57,6 +57,11 @@ class ItemRecord:
         counted = [each for each in self.judgments if each.standing == "counted"]
         return [each for each in counted if each.origin != "automatic"] or counted
 
+    @property
+    def not_by_people(self) -> str:
+        """The mark for counted judgments that no person made: automatic or simulated. Else empty."""
+        return next((each.origin for each in self.counted if each.origin in ("automatic", "simulated")), "")
+
     def votes(self, question: Question) -> Counter[Answer]:
         return Counter(each.answers[question.id] for each in self.counted if question.id in each.answers)
 

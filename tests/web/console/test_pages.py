@@ -4,10 +4,12 @@ import time
 import pytest
 
 from mteval.campaigns.exporting import export_judgments
+from mteval.dispatch import work
+from mteval.dispatch.steps import Submission
 from mteval.formats.records import Corpus, SegmentRecord
 from mteval.web.console import snapshots
 from tests.support.annotators import annotators, status_of
-from tests.support.campaigns import flawed, make_campaign
+from tests.support.campaigns import CLEAN, flawed, make_campaign
 from tests.support.console import Console, links_in, upload, words
 
 
@@ -55,6 +57,19 @@ def test_overview_shows_progress_comments_and_skips(console, sqlite):
     page = words(console.get())
     for text in ("19 of 180 judgments", "to go, at the recent rate", "Odd wording", "Not German"):
         assert text in page
+    assert "simulated" not in page + words(console.get("items"))
+
+
+def test_simulated_work_is_called_so_and_sets_no_pace(console, sqlite, cli):
+    [robot] = annotators(sqlite, "robot")
+    for _ in range(6):
+        work.submit(
+            sqlite, robot.caller, Submission(item=robot.next().item.id, answers=CLEAN), origin="simulated"
+        )
+    page = words(console.get())
+    assert ("1 simulated annotator." in page, "No finish estimate" in page) == (True, True)
+    assert sum(words(console.get("items", page=number)).count("simulated") for number in (1, 2)) == 6
+    assert cli("items", "news", "--limit", 0).stdout.count("1 judgment (simulated)") == 6
 
 
 def test_items_come_in_pages(console):
