@@ -1,11 +1,13 @@
 """Pausing, resuming and closing a campaign."""
 
+from dataclasses import replace
 from typing import Literal
 
 from sqlalchemy import select, true, update
 
 from mteval.campaigns.catalog import find_campaign
 from mteval.campaigns.places import release_leases, settle
+from mteval.campaigns.tiebreaks import break_ties
 from mteval.store import tables as t
 from mteval.store.database import Database
 
@@ -34,5 +36,7 @@ def set_state(database: Database, campaign_name: str, state: State) -> str:
                 .join(t.item)
                 .where(t.item.c.campaign_id == campaign.id, t.judgment.c.standing == "surplus")
             )
-            settle(connection, campaign.id, connection.scalars(late).all())
+            item_ids = connection.scalars(late).all()
+            settle(connection, campaign.id, item_ids)
+            break_ties(connection, replace(campaign, state=state), item_ids)
     return f"{campaign.name} is {state}. {_MEANING[state]}"

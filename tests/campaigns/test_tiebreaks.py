@@ -2,6 +2,7 @@ import pytest
 
 from mteval.campaigns.adjudication_settings import Adjudication
 from mteval.campaigns.crowd.exclusion import exclude
+from mteval.campaigns.lifecycle import set_state
 from mteval.dispatch.invariants import find_faults
 from mteval.errors import ConflictError
 from tests.support.adjudicators import ONE_FLAW, Adjudicator, voted_campaign
@@ -101,3 +102,15 @@ def test_an_excluded_judgment_is_replaced_though_the_extra_one_leaves_no_tie(sql
     exclude(sqlite, "news", "bo", "careless")
     assert judge_all(di, fine=1) == ["alpha 1"]
     assert report_of(sqlite).study.votes.extra.tolist() == [False, True, False]
+
+
+def test_a_tie_made_by_a_late_answer_asks_when_the_campaign_resumes(sqlite, tmp_path):
+    voted_campaign(
+        sqlite, tmp_path, {"alpha 1": "1"}, judgments_per_item=2, adjudication={"automatic_extra": True}
+    )
+    bo, cy = annotators(sqlite, "bo", "cy")
+    item = bo.next().item
+    set_state(sqlite, "news", "closed")
+    bo.submit(item, {"fine": 0})
+    set_state(sqlite, "news", "open")
+    assert judge_all(cy, fine=1) == ["alpha 1"]
