@@ -61,6 +61,7 @@ def ensure_annotators(connection: Connection, campaign_id: int, names: Iterable[
 
 def find_person(connection: Connection, campaign_id: int, name: str) -> int:
     ids = annotator_ids(connection, campaign_id)
+    ids.pop(AUTOMATIC, None)
     if (found := ids.get(nfc(name).strip())) is None:
         raise NotFoundError(f'The campaign has nobody called "{name}". {suggest(name, ids)}')
     return found
@@ -68,7 +69,9 @@ def find_person(connection: Connection, campaign_id: int, name: str) -> int:
 
 def person_by_id(connection: Connection, campaign_id: int, person_id: int) -> Person:
     query = select(*t.annotator.c["name", "excluded_reason"]).where(
-        t.annotator.c.campaign_id == campaign_id, t.annotator.c.id == person_id
+        t.annotator.c.campaign_id == campaign_id,
+        t.annotator.c.id == person_id,
+        t.annotator.c.name != AUTOMATIC,
     )
     if (row := connection.execute(query).first()) is None:
         raise NotFoundError("The campaign has no such person.")

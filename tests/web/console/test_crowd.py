@@ -3,6 +3,8 @@ import io
 
 import pytest
 
+from mteval.campaigns.people import AUTOMATIC, ensure_annotators
+from tests.support.adjudicators import Adjudicator, voted_campaign
 from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import flawed, make_campaign
 from tests.support.console import Console, links_in, words
@@ -57,3 +59,18 @@ def test_erased_name_leaves_the_console_and_the_work_stays(console, sqlite):
     annotators(sqlite, "Annabel")[0].judge_batch()
     pages = [console.post("people/1/erase"), console.get("people"), console.get("data/export")]
     assert (any("Annabel" in page.text for page in pages), status_of(sqlite).judgments) == (False, 20)
+
+
+def test_rulings_become_hidden_checks(sqlite, tmp_path):
+    voted_campaign(sqlite, tmp_path, {"alpha 1": "110", "alpha 2": "111", "alpha 3": "100"})
+    console = Console(sqlite)
+    assert "no rulings yet" in words(console.post("checks", 409))
+    Adjudicator(sqlite).rule_all()
+    assert "Made 2 hidden checks" in words(console.post("checks"))
+
+
+def test_automatic_answers_are_no_person_to_exclude_or_erase(console, sqlite, cli):
+    with sqlite.write() as connection:
+        ensure_annotators(connection, 1, [AUTOMATIC])
+    console.get("people/1", 404)
+    assert "nobody called" in cli("exclude", "news", AUTOMATIC, "--reason", "why", fails=True).stderr

@@ -1,3 +1,4 @@
+import json
 import re
 import threading
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ import pytest
 from mteval.errors import InputError, NotFoundError
 from mteval.report.exports import export
 from mteval.web.apart import call_apart
+from tests.support.adjudicators import voted_campaign
 from tests.support.annotators import annotators
 from tests.support.campaigns import make_campaign
 from tests.support.console import Console, words
@@ -87,6 +89,16 @@ def test_failed_build_says_why_and_can_be_tried_again(sqlite, builder, error, sh
     assert shown in words(console.report(waiting=""))
     builder.error = None
     assert "Build 2" in words(console.report())
+
+
+def test_comparison_of_two_systems_is_the_commands(sqlite, tmp_path, cli, monkeypatch):
+    monkeypatch.setattr("mteval.web.console.builds.call_apart", lambda function, *given: function(*given))
+    voted_campaign(sqlite, tmp_path, {"v1 1": "000", "v1 2": "000", "v2 1": "111", "v2 2": "000"})
+    console = Console(sqlite)
+    compared = console.get(json_link(console.report(old="v1", new="v2"))).json
+    assert compared == json.loads(cli("diff", "news", "v1", "v2", "--json").stdout)
+    assert (len(compared["fixed"]), len(compared["broken"])) == (1, 0)
+    assert "v3" in words(console.report(old="v1", new="v3", waiting=""))
 
 
 def test_other_process_passes_on_a_users_mistake(sqlite, tmp_path):
