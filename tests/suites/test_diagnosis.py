@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+from sacrebleu import corpus_bleu
 from scipy.stats import binomtest
 
 from tests.support.suites import entry, truthful, write_rows
@@ -27,6 +28,16 @@ def test_every_level_is_counted_weakest_first_and_nothing_is_ranked(start):
     assert [system["rank"] for system in report["systems"].values()] == [None, None]
     assert report["systems"]["old"]["chrf"] > 0
     assert report["diagnosis"]["contrasts"] == [{"system": "old", "passed": "a1", "failed": "a2"}]
+
+
+def test_bleu_leaves_out_the_sentences_without_a_model_translation(start):
+    references = ["the cat sat on the mat", "", "a dog ran to the old gate"]
+    outputs = ["the cat sat on a mat", "words that nothing can match", "a dog ran to the gate"]
+    entries = [entry(f"k{at}", reference=text) for at, text in enumerate(references)]
+    report = start(entries=entries, outputs={"mt": outputs}).json("report")
+    assert report["systems"]["mt"]["bleu"] == pytest.approx(
+        corpus_bleu(outputs[::2], [references[::2]]).score
+    )
 
 
 def test_unjudged_suite_has_a_report_that_says_so(start):

@@ -9,7 +9,7 @@ import regex
 
 from mteval.errors import InputError
 from mteval.formats.suites.entries import Details
-from mteval.formats.suites.notation import Sample, shared_translation
+from mteval.formats.suites.notation import Sample
 
 #: Processor time for one pattern on one translation. Real patterns take microseconds.
 PATTERN_SECONDS = 0.1
@@ -44,11 +44,7 @@ class Matcher:
             return None
         yes, no = text in details.yes_translations, text in details.no_translations
         if any(self._samples):
-            literal = Sample.literal(text)
-            yes, no = (
-                any(shared_translation(sample, literal) is not None for sample in side)
-                for side in self._samples
-            )
+            yes, no = (any(sample.matches(text) for sample in side) for side in self._samples)
         if not (yes or no):
             yes, no = (bool(each and each.search(text, timeout=PATTERN_SECONDS)) for each in self._patterns)
         return None if yes == no else int(yes)
