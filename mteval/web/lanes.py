@@ -104,7 +104,7 @@ class Lanes:
 
     def _answer(self, channel: HTTPChannel) -> _Reply | None:
         request: Any = channel.requests[0]
-        environ = WSGITask(channel, request).get_environment() | {_GROUPED: True}
+        environ: WSGIEnvironment = WSGITask(channel, request).get_environment() | {_GROUPED: True}
         started: list[Any] = []
 
         def start_response(*head: Any) -> Any:
