@@ -64,8 +64,14 @@ def test_a_suites_total_has_no_rank(sqlite, tmp_path):
     protocol = Protocol(name="yesno", questions=[Question(id="answer", type="yesno", text="Is it right?")])
     make_campaign(sqlite, segments=1, protocol=protocol)
     import_rows(sqlite, tmp_path, [(1, "alpha", "ann", {"answer": 1}), (1, "beta", "ann", {"answer": 0})])
-    systems = report_of(sqlite).ranking.systems
-    assert [(system.score.value, system.rank) for system in systems] == [(100, None), (0, None)]
+    report = report_of(sqlite)
+    assert [(system.score.value, system.rank) for system in report.ranking.systems] == [
+        (100, None),
+        (0, None),
+    ]
+    metrics = next(section for section in report.sections if section.id == "metrics")
+    assert "is descriptive" in metrics.findings[0]
+    assert ([table.id for table in metrics.tables], metrics.charts) == (["metrics"], ())
 
 
 def test_scores_are_given_with_and_without_the_excluded(sqlite, tmp_path):

@@ -52,6 +52,7 @@ class MetricFigures:
     per_system: bool
     #: Of `compared` with the human score. Positive means concord, whichever way the metric runs.
     correlation: Correlation
+    #: None are listed for a suite, whose totals order nothing.
     discords: tuple[Discord, ...]
     sentences: SentenceFigures
 
@@ -109,7 +110,8 @@ def _measure(study: Study, ranking: Ranking, source: MetricSource) -> MetricFigu
         discords=tuple(
             gap
             for gap in gaps
-            if np.sign(gap.human_difference) != source.sign * np.sign(gap.metric_difference)
+            if not study.is_suite
+            and np.sign(gap.human_difference) != source.sign * np.sign(gap.metric_difference)
         ),
         sentences=compare_sentences(study, source),
     )

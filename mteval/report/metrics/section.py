@@ -27,27 +27,50 @@ def metrics_section(study: Study, ranking: Ranking, metrics: Sequence[MetricFigu
             else "under `references` in the campaign file"
         )
         advice = f"For BLEU and chrF, give them {where}."
-        return Section("metrics", "BLEU against people", [f"{NO_REFERENCES} {advice}"])
+        return Section(
+            "metrics", "Metrics" if study.is_suite else "BLEU against people", [f"{NO_REFERENCES} {advice}"]
+        )
     judged = any(system.segments for system in ranking.systems)
     sampled = any(each.compared is not each.test_set for each in metrics)
     scopes = [False, True] if judged and sampled else [False]
     tables = [_scores_table(ranking, metrics, sample) for sample in scopes]
+    if study.is_suite:
+        return _describing_a_suite(study, metrics, tables)
     if any(metric.correlation.pairwise_accuracy is not None for metric in metrics):
         tables.append(_correlation_table(metrics))
-    if any(metric.discords for metric in metrics) and not study.is_suite:
+    if any(metric.discords for metric in metrics):
         tables.append(_discords_table(metrics))
-    if ranking.pairs and not study.is_suite:
+    if ranking.pairs:
         tables += [_pairs_table(ranking, metrics, sample) for sample in scopes]
     charted = [metric for metric in metrics if metric.id == "bleu" or metric.signature is None]
     return Section(
         "metrics",
         f"{metrics[0].title} against people",
-        findings=[*([] if study.is_suite else _concord(metrics)), _leader(metrics[0])],
-        warnings=[*_warnings(study, metrics), *_reference_warnings(study, metrics[0])],
+        findings=[*_concord(metrics), _leader(metrics[0])],
+        warnings=[*_few_systems(metrics), *_warnings(study, metrics)],
         charts=[chart for metric in charted for chart in scatter_chart(ranking, metric)],
         tables=tables,
         subsections=[*filter(None, [sentences_section(study, metrics)])],
-        method=_method(metrics),
+        method=_method(metrics, compared=True),
+    )
+
+
+def _describing_a_suite(study: Study, metrics: Sequence[MetricFigures], tables: list[Table]) -> Section:
+    """A suite's total ranks nothing, so no system is called best and no order is compared with it."""
+    first = metrics[0]
+    scores = [
+        f"{name} {score.value:.{_digits(first.test_set)}f}"
+        for name, score in first.test_set.by_system.items()
+        if score.value is not None
+    ]
+    return Section(
+        "metrics",
+        "Metrics",
+        findings=[f"{first.title} on a suite is descriptive, and gives no rank: {listed(scores)}."],
+        warnings=_warnings(study, metrics),
+        tables=tables,
+        subsections=[*filter(None, [sentences_section(study, metrics)])],
+        method=_method(metrics, compared=False),
     )
 
 
@@ -91,16 +114,18 @@ def _concord(metrics: Sequence[MetricFigures]) -> list[str]:
     return findings or ["Comparing a metric with people needs at least two judged systems."]
 
 
+def _few_systems(metrics: Sequence[MetricFigures]) -> list[str]:
+    systems = max(metric.correlation.systems for metric in metrics)
+    if not 3 <= systems <= EXACT_UP_TO:
+        return []
+    return [
+        f"A correlation over {systems} systems is weak evidence: one system can change it greatly."
+        + " With so few, no rank correlation can be significant." * (systems < 5)
+    ]
+
+
 def _warnings(study: Study, metrics: Sequence[MetricFigures]) -> list[str]:
-    warnings, systems = [], max(metric.correlation.systems for metric in metrics)
-    if 3 <= systems <= EXACT_UP_TO:
-        warnings.append(
-            f"A correlation over {systems} systems is weak evidence: one system can change it greatly."
-            + " With so few, no rank correlation can be significant." * (systems < 5)
-        )
-    if study.is_suite and systems > 1:
-        warnings.append("A suite's total is descriptive, and so is any comparison of a metric with it.")
-    segments = len(study.corpus.segments)
+    warnings, segments = [], len(study.corpus.segments)
     for metric in (each for each in metrics if each.signature is None):
         if metric.per_system:
             warnings.append(
@@ -114,7 +139,7 @@ def _warnings(study: Study, metrics: Sequence[MetricFigures]) -> list[str]:
             )
         elif metric.segments < segments:
             warnings.append(f"{metric.title} scores {metric.segments:,} of the {segments:,} segments.")
-    return warnings
+    return [*warnings, *_reference_warnings(study, metrics[0])]
 
 
 def _reference_warnings(study: Study, metric: MetricFigures) -> list[str]:
@@ -196,7 +221,7 @@ def _pairs_table(ranking: Ranking, metrics: Sequence[MetricFigures], sample: boo
     )
 
 
-def _method(metrics: Sequence[MetricFigures]) -> str:
+def _method(metrics: Sequence[MetricFigures], *, compared: bool) -> str:
     sentences = []
     if signatures := [f"{metric.title}: {metric.signature}" for metric in metrics if metric.signature]:
         sentences.append(f"Metrics were computed with sacrebleu ({'; '.join(signatures)}).")
@@ -206,15 +231,18 @@ def _method(metrics: Sequence[MetricFigures]) -> str:
         )
     if not all(metric.per_system for metric in metrics):
         sentences.append(
-            f"Metrics have percentile intervals from {BOOTSTRAP_ROUNDS:,} resamples of segments, and paired "
-            "permutation tests with Holm's correction. They were compared with people on each system's "
-            "judged segments."
+            f"Metrics have percentile intervals from {BOOTSTRAP_ROUNDS:,} resamples of segments."
         )
+        if compared:
+            sentences.append(
+                "They have paired permutation tests with Holm's correction, and were compared with people "
+                "on each system's judged segments."
+            )
     if whole := [metric.title for metric in metrics if metric.per_system]:
         sentences.append(
             f"Scores of {listed(whole, 30)} were computed elsewhere for whole systems, and taken as given."
         )
-    if any(metric.correlation.systems > 2 for metric in metrics):
+    if compared and any(metric.correlation.systems > 2 for metric in metrics):
         sentences.append(
             "Kendall's correlation is tau-b, and the p-values of correlations come from permuting the "
             f"systems (exact up to {EXACT_UP_TO})."
