@@ -35,7 +35,7 @@ def mean_score(scores: NDArray[np.float64]) -> Estimate:
 
 
 def mean_difference(differences: NDArray[np.float64]) -> Estimate:
-    """The mean of paired ``differences`` (segments,), NaN for none, with Student's interval."""
+    """The mean of paired ``differences`` (segments,) of scores, NaN for none, with Student's interval."""
     known = differences[~np.isnan(differences)]
     if len(known) == 0:
         return Estimate.undefined("The two systems share no judged segment.")
@@ -46,4 +46,4 @@ def mean_difference(differences: NDArray[np.float64]) -> Estimate:
     if error < 1e-9:
         return Estimate(value, reason="The difference is the same on every segment.")
     half = special.stdtrit(len(known) - 1, 0.975) * error
-    return Estimate.within(value, value - half, value + half)
+    return Estimate.within(value, max(value - half, -100), min(value + half, 100))

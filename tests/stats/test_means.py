@@ -39,3 +39,8 @@ def test_difference_has_students_interval():
     differences = np.array([1.0, 4.0, -2.0, 6.0, 3.0])
     found = mean_difference(np.append(differences, np.nan))
     assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(differences, 0).confidence_interval())
+
+
+def test_a_differences_interval_stays_within_what_scores_allow():
+    found = mean_difference(np.array([100.0, -100, 0, 0]))
+    assert (found.low, found.high) == (-100, 100)
