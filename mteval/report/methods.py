@@ -8,7 +8,7 @@ import numpy as np
 from mteval.errors import plural
 from mteval.report.cells import sentences_of
 from mteval.report.document import Section
-from mteval.report.overview import Counts
+from mteval.report.overview import Counts, who_judged
 from mteval.report.study import Study
 from mteval.version import __version__
 
@@ -43,14 +43,12 @@ def _design(study: Study, counts: Counts) -> list[str]:
     per_item = np.unique(study.votes.item, return_counts=True)[1]
     each = " to ".join(map(str, sorted({int(per_item.min()), int(per_item.max())})))
     sentences.append(
-        f"The figures rest on {plural(counts.judgments, 'judgment')} of "
-        f"{plural(counts.judged_items, 'item')} "
-        f"({each} for each) by {plural(counts.annotators, 'annotator')}."
+        f"The figures rest on {who_judged(study, counts)}, on {plural(counts.judged_items, 'item')} "
+        f"({each} for each)."
     )
-    for number, origin in (
-        (counts.simulated_judgments, "came from simulated annotators, not from people"),
-        (int(study.votes.automatic.sum()), "were automatic answers"),
-    ):
-        if number:
-            sentences.append(f"Of these judgments, {number:,} {origin}.")
+    if counts.simulated_judgments:
+        sentences.append(
+            f"Of these judgments, {counts.simulated_judgments:,} came from simulated annotators, "
+            "not from people."
+        )
     return sentences

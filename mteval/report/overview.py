@@ -39,6 +39,15 @@ def count(study: Study) -> Counts:
     )
 
 
+def who_judged(study: Study, counts: Counts) -> str:
+    """Automatic answers are not credited to annotators."""
+    automatic = int(study.votes.automatic.sum())
+    given = f"{plural(counts.judgments - automatic, 'judgment')} by {plural(counts.annotators, 'annotator')}"
+    if not automatic:
+        return given
+    return f"{given} and " * (automatic < counts.judgments) + plural(automatic, "automatic answer")
+
+
 def overview_part(study: Study, counts: Counts, topics: Sequence[Part]) -> Part:
     """The counts, then the first finding of each main topic."""
     main = (part.section for part in topics if part.section and part.section.id in _MAIN_TOPICS)
@@ -48,7 +57,7 @@ def overview_part(study: Study, counts: Counts, topics: Sequence[Part]) -> Part:
         f"{protocol.title or protocol.name}, {settings.source_language} to {settings.target_language}: "
         f"{plural(counts.systems, 'system')} on {counts.segments:,} of "
         f"{plural(counts.test_set_segments, 'segment')}, {plural(counts.items, 'item')}, "
-        f"{plural(counts.judgments, 'judgment')} by {plural(counts.annotators, 'annotator')}."
+        f"{who_judged(study, counts)}."
     )
     return Part(
         Section("overview", study.name, findings=[summary, *headlines], warnings=_warnings(counts)),

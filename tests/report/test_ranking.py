@@ -106,3 +106,13 @@ def test_a_leader_that_loses_on_the_shared_segments_is_not_called_level(sqlite, 
     section = next(each for each in report_of(sqlite).sections if each.id == "ranking")
     assert section.findings[0].endswith("is significantly worse than better.")
     assert any("significantly favour better over lucky" in warning for warning in section.warnings)
+
+
+def test_automatic_answers_are_not_credited_to_annotators(sqlite, tmp_path):
+    make_campaign(sqlite, segments=1)
+    import_rows(
+        sqlite, tmp_path, [(1, "alpha", "ann", CLEAN), (1, "beta", "auto", {**CLEAN, "origin": "automatic"})]
+    )
+    report = report_of(sqlite)
+    for text in (report.sections[0].findings[0], report.methods):
+        assert "1 judgment by 1 annotator and 1 automatic answer" in text
