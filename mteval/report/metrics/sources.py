@@ -69,7 +69,7 @@ def text_source(
         else:
             statistics[:, column] = stored
     for at, texts in enumerate(references if missing else ()):
-        progress(metric.title, at, len(references))
+        progress(f"Computing {metric.title}", at, len(references))
         if texts:
             statistics[at, list(missing)] = metric.statistics(
                 [each[2][at] for each in missing.values()], texts
