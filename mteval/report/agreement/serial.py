@@ -52,8 +52,13 @@ def _question(question: QuestionAgreement) -> dict[str, Any]:
         "fleiss_kappa": figures.fleiss_kappa.to_json(),
         "ac1": figures.ac1.to_json(),
         **{key: estimate.to_json() for key, estimate in optional.items() if estimate},
-        "shares": dict(question.shares),
+        "shares": {_as_exported(question, name): share for name, share in question.shares.items()},
     }
+
+
+def _as_exported(question: QuestionAgreement, answer: str) -> str:
+    """The same key in a campaign and in its export, which does not know that 0 means "flawed"."""
+    return answer if question.marked is None else "0" if answer == question.marked else "1"
 
 
 def _person(person: Person) -> dict[str, Any]:

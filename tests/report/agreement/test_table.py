@@ -46,7 +46,7 @@ def leaves(value, path=()):
     if isinstance(value, dict | list):
         pairs = value.items() if isinstance(value, dict) else enumerate(value)
         return {key: leaf for name, each in pairs for key, leaf in leaves(each, (*path, name)).items()}
-    return {} if "shares" in path else {path: value}
+    return {path: value}
 
 
 @pytest.mark.parametrize(
