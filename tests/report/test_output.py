@@ -11,7 +11,7 @@ from mteval.report.assemble import report_campaigns
 from mteval.report.document import Column, Table
 from mteval.report.output.csv import table_csv
 from mteval.report.output.downloads import Downloads
-from mteval.report.output.latex import table_latex
+from mteval.report.output.latex import escape, table_latex
 from mteval.stats.estimate import Estimate
 from mteval.store.database import open_database
 from tests.support.campaigns import CLEAN, flawed, make_campaign
@@ -105,6 +105,7 @@ def test_csv_splits_estimates_and_holds_no_formula():
 
 def test_latex_shows_users_text_as_text():
     text = table_latex(Table("t", "50% & $", [Column("A_b"), Column("N")], [["[x] \\input{y}", -1.5]]))
+    assert escape("--beam 1–2") == "-{}-beam 1--2"
     assert r"\caption{50\% \& \$}" in text
     assert r"\relax [x] \textbackslash{}input\{y\} & $-$1.50 \\" in text
 

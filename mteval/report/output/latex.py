@@ -1,5 +1,7 @@
 """A table as LaTeX. It needs only the booktabs package."""
 
+import re
+
 from mteval.report.cells import column_groups, format_cell, numeric_columns, plain
 from mteval.report.document import Table, Text
 
@@ -24,6 +26,7 @@ _ESCAPES = str.maketrans(
         "≤": r"$\leq$",
     }
 )
+_LIGATURES = re.compile(r"(?<=-)(?=-)|(?<=,)(?=,)|(?<=')(?=')")
 #: In characters at footnote size: an article's line, the space between columns, and a wrapped column's least.
 _LINE, _GAP, _WRAPPED = 76, 3, 12
 #: A table cannot break across pages, so a longer one goes on in another.
@@ -32,7 +35,8 @@ _LONGEST_TEXT = 400
 
 
 def escape(text: str) -> str:
-    return plain(text).translate(_ESCAPES)
+    # Braces keep a user's -- or ,, from joining into one character.
+    return "{}".join(part.translate(_ESCAPES) for part in _LIGATURES.split(plain(text)))
 
 
 def table_latex(table: Table) -> str:
