@@ -64,7 +64,8 @@ def import_metric(
     by_segment = "segment" in table.titles
     axes, target = (("segment", "system"), metric_score) if by_segment else (("system",), metric_system_score)
     table.require(problems, axes)
-    columns = {key: _numbers(table, key, problems) for key in _metric_columns(table)}
+    keys, passed = _metric_columns(table)
+    columns = {key: _numbers(table, key, problems) for key in keys}
     problems.check()
     with database.write() as connection:
         campaign = find_campaign(connection, campaign_name, lock=True)
@@ -72,7 +73,8 @@ def import_metric(
         ids = {f"{axis}_id": _ids(table, axis, known[axis], problems) for axis in axes}
         problems.check()
         once, whole = _first_rows(table, ids, columns), math.prod(len(known[axis]) for axis in axes)
-        warnings, stored = [], 0
+        warnings = [f"Passed over these columns, which hold no numbers: {listed(passed)}."] if passed else []
+        stored = 0
         for key, values in columns.items():
             kept = once & ~np.isnan(values)
             metric_id = _metric_id(connection, campaign, table.titles[key], lower_is_better, by_segment)
@@ -140,13 +142,16 @@ def _axes(connection: Connection, campaign: Campaign) -> tuple[dict[str, int], d
     )
 
 
-def _metric_columns(table: Table) -> list[str]:
+def _metric_columns(table: Table) -> tuple[list[str], list[str]]:
+    """The keys of the columns of scores, and the titles of those that hold only text or nothing."""
     keys = [key for key in table.titles if key not in RESERVED_COLUMNS]
     if not keys:
         raise InputError(
             f"{table.file.name} needs a column of scores, headed by the metric's name: COMET, say."
         )
-    for key in keys:
+    # If no column has a number, all stay, so that the first is refused with its cause.
+    scored = [key for key in keys if any(map(_is_score, table.values(key)))] or keys
+    for key in scored:
         title = table.titles[key]
         if key in _TAKEN or not re.fullmatch(r"[^\x00-\x1f\x7f-\x9f]{1,64}", title):
             raise InputError(
@@ -158,7 +163,11 @@ def _metric_columns(table: Table) -> list[str]:
             raise InputError(
                 f'{table.file.name}: the column "{title}" has no scores. Fill it in or remove it.'
             )
-    return keys
+    return scored, [table.titles[key] for key in keys if key not in scored]
+
+
+def _is_score(cell: str) -> bool:
+    return cell.casefold() not in _NO_SCORE and parse_number(cell) is not None
 
 
 def _numbers(table: Table, key: str, problems: Problems) -> Floats:

@@ -46,8 +46,10 @@ def test_lower_is_better_turns_the_correlation_and_a_metric_can_be_removed(cli, 
 
 def test_a_partial_table_is_tested_on_shared_segments(cli, sqlite, tmp_path):
     judged_campaign(sqlite, tmp_path)
-    Path("part.csv").write_text("segment,system,m\n1,good,4\n2,good,8\n1,fair,4\n2,fair,\n")
-    assert "3 of the 24 translations" in cli("add-metric", "news", "part.csv").stderr
+    Path("part.csv").write_text("segment,system,m,Remarks\n1,good,4,seen\n2,good,8,\n1,fair,4,\n2,fair,,\n")
+    notes = cli("add-metric", "news", "part.csv").stderr
+    assert "3 of the 24 translations" in notes
+    assert "hold no numbers: Remarks" in notes
     found = report_of(sqlite).to_json()
     assert [each["metrics"]["m"]["sample"]["value"] for each in found["systems"].values()] == [6, 4, None]
     assert [pair["metric_p_values"]["m"]["sample"] for pair in found["pairs"]] == [1, None, None]
