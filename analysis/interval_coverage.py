@@ -1,6 +1,6 @@
 """How often alpha's 95% interval holds the true alpha, on simulated annotators.
 
-python analysis/interval_coverage.py [--studies 200] [--items 30 100] [--alphas 0.1 0.8] [--only TEXT]
+python analysis/interval_coverage.py [--studies 200] [--items 30 500] [--alphas 0.1 0.8] [--only TEXT]
 
 A study in which every label is the same has no alpha. Such studies are counted apart.
 """
@@ -98,7 +98,7 @@ def coverage(scenario, items, alpha, studies):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=200)
-    parser.add_argument("--items", type=int, nargs="+", default=[30, 100])
+    parser.add_argument("--items", type=int, nargs="+", default=[30, 100, 500])
     parser.add_argument("--alphas", type=float, nargs="+", default=[0, 0.1, 0.2, 0.5, 0.8, 0.9])
     parser.add_argument("--only", default="", help="The scenarios whose name holds this text.")
     options = parser.parse_args()

@@ -87,7 +87,7 @@ def test_several_campaigns_stand_side_by_side_with_safe_distinct_file_names(repo
 
 
 def test_methods_paragraph_has_counts_versions_seed_and_signatures(reports):
-    for fact in ("54 judgments of 18 items", "3 annotators", "sacrebleu 2.", "seed was 1", "tok:13a"):
+    for fact in ("54 judgments by 3 annotators, on 18 items", "sacrebleu 2.", "seed was 1", "tok:13a"):
         assert fact in reports[0].methods
 
 
