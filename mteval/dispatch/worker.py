@@ -13,9 +13,6 @@ from mteval.store import tables as t
 from mteval.store.database import Database
 from mteval.store.prepared import Prepared
 
-_LOCK = (
-    select(t.campaign.c.id).where(t.campaign.c.id == bindparam("campaign")).with_for_update(key_share=True)
-)
 _KEPT = ("batch", "batch_items", "lease_ends", "judged")
 _STATE = Prepared(
     select(t.campaign.c.state, *t.annotator.c["excluded_at", *_KEPT])
@@ -55,9 +52,6 @@ class Worker:
 def working(database: Database, caller: Caller, now: float) -> Iterator[Worker]:
     """A write transaction in which nobody else changes the caller's campaign."""
     with database.write(caller.campaign.id) as connection:
-        if not database.is_sqlite:
-            # A statement of its own: rows joined to a lock are read before the wait, and would be stale.
-            connection.execute(_LOCK, {"campaign": caller.campaign.id})
         state, excluded_at, *kept = _STATE.one(connection, {"annotator": caller.annotator_id})
         worker = Worker(
             connection, caller.annotator_id, caller.campaign, now, state, excluded_at is not None, *kept

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,11 +14,10 @@ from mteval.errors import InputError, NotFoundError, UnavailableError
 from mteval.store.engines import database_url, postgresql_engine, sqlite_engine
 from mteval.store.prepared import driver_of
 from mteval.store.schema import bring_up_to_date
-from mteval.store.waiting import WAIT_SECONDS, Patience, SQLiteWriter
+from mteval.store.waiting import WAIT_SECONDS, PostgreSQLWriter, SQLiteWriter
 
 __all__ = ["Database", "database_url", "open_database"]
 
-_LOCK_NOT_AVAILABLE = "55P03"
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
 
 
@@ -41,8 +40,9 @@ class Database:
         self.url = url
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = (sqlite_engine if self.is_sqlite else postgresql_engine)(url, wait_seconds)
-        self._writer = SQLiteWriter(url, wait_seconds) if self.is_sqlite else None
-        self._patience = Patience()
+        self._writer = (
+            SQLiteWriter(url, wait_seconds) if self.is_sqlite else PostgreSQLWriter(self.engine, wait_seconds)
+        )
         self._thread = _Thread()
 
     def __enter__(self) -> Self:
@@ -59,8 +59,7 @@ class Database:
     def close(self) -> None:
         """Further use connects again."""
         self.engine.dispose()
-        if self._writer:
-            self._writer.engine.dispose()
+        self._writer.engine.dispose()
 
     def read(self) -> AbstractContextManager[Connection]:
         """One consistent snapshot. It holds up no writer."""
@@ -72,15 +71,15 @@ class Database:
         return self._reading(None)
 
     @contextmanager
-    def write(self, queue: Hashable = None) -> Iterator[Connection]:
+    def write(self, campaign_id: int | None = None) -> Iterator[Connection]:
         """All or nothing, and on disk when the block ends. Do not nest it, and keep it short.
 
         On PostgreSQL writers run side by side: one that changes a campaign first locks that campaign's row.
-        Writes that name one ``queue`` wait for the same lock, and give up together.
+        A write that names its campaign starts with that lock, and waits for it as long as it would on SQLite.
         """
         with _ReportOutages():
-            if self._writer is None:
-                transaction = self._postgresql_write(queue)
+            if isinstance(self._writer, PostgreSQLWriter):
+                transaction = self._writer.transaction(campaign_id)
             elif group := self._thread.group:
                 if group.connection is None:
                     group.connection = group.exits.enter_context(self._writer.transaction())
@@ -116,19 +115,6 @@ class Database:
                 if begin:
                     connection.exec_driver_sql(begin)
                 yield connection
-
-    @contextmanager
-    def _postgresql_write(self, queue: Hashable) -> Iterator[Connection]:
-        try:
-            with self.engine.begin() as connection:
-                if not self._patience.is_left(queue):
-                    connection.exec_driver_sql("SET LOCAL lock_timeout = '20ms'")
-                yield connection
-        except exc.OperationalError as error:
-            if queue is not None and getattr(error.orig, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
-                self._patience.lose(queue)
-            raise
-        self._patience.regain(queue)
 
 
 class _ReportOutages:

@@ -7,19 +7,31 @@ import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 
-from sqlalchemy import URL, Connection, event
+from sqlalchemy import URL, Connection, Engine, bindparam, event, exc, select, text
 
 from mteval.errors import UnavailableError
+from mteval.store import tables as t
 from mteval.store.engines import sqlite_engine
 from mteval.store.prepared import driver_of
 
 #: For a writer that holds the lock and does nothing.
 WAIT_SECONDS = 10
-#: For one that is still writing to SQLite, as a large import is.
+#: For one that is still writing, as a large import is.
 LONGEST_WAIT_SECONDS = 120
 _DISCOURAGED_SECONDS = 2
 _POLL_SECONDS = 0.005
 _STEPS_BETWEEN_SIGNS = 100_000
+
+_LOCK_NOT_AVAILABLE = "55P03"
+_LOCK_CAMPAIGN = (
+    select(t.campaign.c.id).where(t.campaign.c.id == bindparam("campaign")).with_for_update(key_share=True)
+)
+_LONG_WRITER_IS_BUSY = text(
+    """SELECT count(*) > 0 FROM pg_stat_activity, make_interval(secs => :seconds) AS lately
+    WHERE datname = current_database() AND backend_xid IS NOT NULL AND xact_start < now() - lately
+    AND CASE WHEN state = 'active' THEN coalesce(wait_event_type, '') NOT IN ('Lock', 'Timeout')
+        ELSE state_change > now() - lately END"""
+)
 
 
 class Patience:
@@ -51,7 +63,7 @@ class SQLiteWriter:
 
         @event.listens_for(self.engine, "connect")
         def configure(connection: sqlite3.Connection, _: object) -> None:
-            connection.set_progress_handler(self._show_progress, _STEPS_BETWEEN_SIGNS)
+            connection.set_progress_handler(lambda: self._show_progress(connection), _STEPS_BETWEEN_SIGNS)
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -82,10 +94,12 @@ class SQLiteWriter:
         self._patience.lose()
         raise UnavailableError("The database is locked by another writer. Try again shortly.")
 
-    def _show_progress(self) -> None:
+    def _show_progress(self, connection: sqlite3.Connection) -> None:
         """Others tell a busy writer from a stuck one by the log's time, and its pages may all be in cache."""
-        with suppress(OSError):
-            os.utime(self._log)
+        # Tries for the lock count as steps too, and must not prolong their own wait.
+        if connection.in_transaction:
+            with suppress(OSError):
+                os.utime(self._log)
 
     def _last_written(self) -> int:
         try:
@@ -103,3 +117,46 @@ def _try_to_begin(connection: Connection) -> bool:
             raise
         return False
     return True
+
+
+class PostgreSQLWriter:
+    """Writes run side by side, but those of one campaign queue for its row."""
+
+    def __init__(self, engine: Engine, wait_seconds: float) -> None:
+        self.engine = engine
+        self._wait_seconds = wait_seconds
+        self._patience = Patience()
+
+    @contextmanager
+    def transaction(self, campaign_id: int | None) -> Iterator[Connection]:
+        try:
+            with self.engine.connect() as connection:
+                if campaign_id is not None:
+                    self._lock(connection, campaign_id)
+                yield connection
+                connection.commit()
+        except exc.OperationalError as error:
+            if campaign_id is not None and _timed_out(error):
+                self._patience.lose(campaign_id)
+            raise
+        self._patience.regain(campaign_id)
+
+    def _lock(self, connection: Connection, campaign_id: int) -> None:
+        """A statement of its own: rows joined to a lock are read before the wait, and would be stale."""
+        ends = time.monotonic() + LONGEST_WAIT_SECONDS
+        while True:
+            if not (patient := self._patience.is_left(campaign_id)):
+                connection.exec_driver_sql("SET LOCAL lock_timeout = '20ms'")
+            try:
+                connection.execute(_LOCK_CAMPAIGN, {"campaign": campaign_id})
+                return
+            except exc.OperationalError as error:
+                if not (_timed_out(error) and patient and time.monotonic() < ends):
+                    raise
+                connection.rollback()
+                if not connection.scalar(_LONG_WRITER_IS_BUSY, {"seconds": self._wait_seconds / 2}):
+                    raise
+
+
+def _timed_out(error: exc.OperationalError) -> bool:
+    return getattr(error.orig, "sqlstate", None) == _LOCK_NOT_AVAILABLE

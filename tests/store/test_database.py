@@ -1,5 +1,4 @@
 import sqlite3
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -91,24 +90,20 @@ def test_queue_behind_a_lock_gives_up_together_and_recovers(database, empty_loca
         assert work.next_step(server, caller).status == "item"
 
 
-def test_write_waits_on_for_another_that_is_making_progress(sqlite):
-    make_campaign(sqlite)
-    holding = threading.Event()
-
-    def long_import():
-        counting = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 20000) SELECT sum(i) FROM n"
-        with sqlite.write() as connection:
-            holding.set()
-            for _ in range(30):
+def test_annotator_waits_on_for_a_write_that_is_making_progress(database, empty_location):
+    make_campaign(database)
+    counting = (
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000) SELECT sum(i) FROM n"
+    )
+    with open_database(empty_location, wait_seconds=1) as server, ThreadPoolExecutor(1) as thread:
+        caller = annotators(server, "ann")[0].caller
+        with database.write(caller.campaign.id) as connection:
+            step, ends = thread.submit(work.next_step, server, caller), time.monotonic() + 1.5
+            while time.monotonic() < ends:
                 connection.exec_driver_sql(counting).all()
-                time.sleep(0.1)
-
-    with open_database(sqlite.url.database, wait_seconds=1) as server, ThreadPoolExecutor(1) as thread:
-        importing = thread.submit(long_import)
-        holding.wait()
-        add(server, "ann")
-        importing.result()
-    assert names_on_disk(sqlite) == ["ann"]
+                time.sleep(0.05)
+            assert not step.done()
+        assert step.result().status == "item"
 
 
 def test_prepared_statements_give_what_sqlalchemy_gives(database):
