@@ -26,14 +26,14 @@ class _User(BaseModel):
 
 
 class _Annotation(BaseModel):
-    completed_by: str | _User
+    completed_by: str | _User | None = None
     was_cancelled: bool = False
     result: list[_Result] | None = None
 
     @property
     def person(self) -> str:
         by = self.completed_by
-        return json_cell(by if isinstance(by, str) else by.email or by.id)
+        return json_cell(by.email or by.id if isinstance(by, _User) else by)
 
 
 class _Task(BaseModel):
@@ -49,6 +49,12 @@ def label_studio_grid(file: InputFile, text: str, notes: list[str]) -> Grid:
         given: dict[tuple[str, str], str] = {}
         for annotation in task.annotations:
             skipped += annotation.was_cancelled
+            if not (annotation.person or annotation.was_cancelled):
+                problems.add(
+                    f'{file.name}, task {task.id}: an annotation has no "completed_by", so nobody can be '
+                    "compared with its author. Fill it in, or delete the annotation."
+                )
+                continue
             for question, label in {} if annotation.was_cancelled else _labels(annotation, passed):
                 if given.setdefault((annotation.person, question), label) != label:
                     problems.add(

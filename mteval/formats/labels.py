@@ -155,7 +155,7 @@ def _read(file: InputFile, options: TableOptions) -> tuple[Table, list[str]]:
         json_list=partial(label_studio_grid, notes=notes),
     )
     if "annotator" not in table.titles:
-        return from_mturk(table)
+        return from_mturk(table, options.questions)
     if "question" in table.titles and "label" not in table.titles and "system" not in table.titles:
         raise InputError(
             f'{file.name} has a "question" column but no "label". Name the answers with --column label=TITLE.'

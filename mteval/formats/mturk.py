@@ -1,6 +1,6 @@
 """MTurk's batch results: a row for each assignment, an ``Answer.`` column for each field."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -8,21 +8,22 @@ import pandas as pd
 
 from mteval.errors import InputError, Problems, listed, plural
 from mteval.formats.json_lines import json_cell, parse_json
-from mteval.formats.tables import Table, categorical
+from mteval.formats.tables import Table, categorical, header_key
 
 _PREFIX = "answer."
 #: Where a form that is not split into columns leaves all its fields, as JSON.
 _WHOLE_FORM = "answer.taskanswers"
 
 
-def from_mturk(table: Table) -> tuple[Table, list[str]]:
+def from_mturk(table: Table, questions: Collection[str]) -> tuple[Table, list[str]]:
     """The long table of the batch's labels, and what to tell the user."""
     item = "item" if "item" in table.titles else "hitid"
     rejected = np.array([cell.lower() == "rejected" for cell in table.cells("assignmentstatus")], dtype=bool)
     table, problems = table.where(~rejected), Problems()
     table.require(problems, [item, "workerid"])
     problems.check()
-    answers = _chosen_options(_fields(table))
+    notes: list[str] = []
+    answers = _chosen_options(_fields(table), {*map(header_key, questions)}, notes)
     if not answers:
         raise InputError(
             f"{table.file.name} looks like MTurk's batch results, but has no Answer. column filled in."
@@ -35,7 +36,9 @@ def from_mturk(table: Table) -> tuple[Table, list[str]]:
         "label": categorical(np.arange(len(row)), [cell for cells in answers.values() for cell in cells]),
     }
     names = listed(columns["question"].categories, 50)
-    notes = [f"Read as MTurk's batch results, with the questions {names}. To take fewer, use --questions."]
+    notes.insert(
+        0, f"Read as MTurk's batch results, with the questions {names}. To take fewer, use --questions."
+    )
     if rejected.any():
         notes.append(f"Left out {plural(int(rejected.sum()), 'rejected assignment')}.")
     return Table(
@@ -68,23 +71,50 @@ def _flattened(form: dict[str, Any]) -> Iterator[tuple[str, str]]:
             if isinstance(value, dict)
             else {name: value}
         )
-        yield from ((json_cell(key).casefold(), json_cell(each).strip()) for key, each in parts.items())
+        yield from ((header_key(json_cell(key)), json_cell(each).strip()) for key, each in parts.items())
 
 
-def _chosen_options(fields: dict[str, list[str]]) -> dict[str, list[str]]:
-    """Radio buttons come as a true/false field for each option. They are one question."""
-    groups: dict[str, list[str]] = {}
-    for name, cells in fields.items():
-        is_option = "." in name and {cell.lower() for cell in cells} <= {"true", "false", ""}
-        groups.setdefault(name.rpartition(".")[0] if is_option else name, []).append(name)
-    answers = {}
-    for group, names in groups.items():
+def _chosen_options(
+    fields: dict[str, list[str]], apart: Collection[str], notes: list[str]
+) -> dict[str, list[str]]:
+    """Radio buttons come as a true/false field ``NAME.VALUE`` for each option. They are one question.
+
+    Checkboxes look the same, so options are joined only if nobody ticked two, and none is named in ``apart``.
+    """
+    options = [
+        name
+        for name, cells in fields.items()
+        if "." in name and {cell.lower() for cell in cells} <= {"true", "false", ""}
+    ]
+    answers = dict(fields)
+
+    def join(question: str, labels: dict[str, str]) -> None:
+        rows = [*zip(*(fields[name] for name in labels), strict=True)]
         ticked = [
-            [name.rpartition(".")[2] for name, cell in zip(names, row, strict=True) if cell.lower() == "true"]
-            for row in zip(*(fields[name] for name in names), strict=True)
+            [label for label, cell in zip(labels.values(), row, strict=True) if cell.lower() == "true"]
+            for row in rows
         ]
-        if len(names) > 1 and group not in names and max(map(len, ticked)) == 1:
-            answers[group] = ["".join(options) for options in ticked]
-        else:
-            answers |= {name: fields[name] for name in names}
+        if len(labels) < 2 or question in answers or labels.keys() & apart or max(map(len, ticked)) != 1:
+            return
+        for name in labels:
+            del answers[name]
+        answers[question] = ["".join(chosen) for chosen in ticked]
+        note = f'Took {listed(labels)} as the radio buttons of one question, "{question}".'
+        if blank := sum(any(row) and not chosen for row, chosen in zip(rows, ticked, strict=True)):
+            note += f" None is ticked in {plural(blank, 'assignment')}, which is no answer."
+        notes.append(f"{note} If they are checkboxes, list them with --questions.")
+
+    # A name and a value may each hold a dot.
+    for split in (str.partition, str.rpartition):
+        groups: dict[str, dict[str, str]] = {}
+        for name in (name for name in options if name in answers):
+            group, _, value = split(name, ".")
+            groups.setdefault(group, {})[name] = value
+        for group, labels in groups.items():
+            join(group, labels)
+    # The buttons of a crowd-radio-group each have a name of their own, and the file does not name the group.
+    lone = {name: group for group, labels in groups.items() if len(labels) == 1 for name in labels}
+    join("choice", lone)
+    if len(left := [name for name in options if name in answers and name not in apart]) > 1:
+        notes.append(f"Took each of {listed(left)} as a checkbox, with a true/false question of its own.")
     return answers

@@ -71,13 +71,21 @@ class Table:
         return self.frame.index.to_numpy()
 
     def with_whole_numbers(self, columns: Iterable[str]) -> Self:
-        """Ids that a spreadsheet wrote as ``7.0`` are ``7``, unless the column has ids such as ``7.1``."""
+        """Ids that a spreadsheet wrote as ``7.0`` are ``7``, unless the column has ids such as ``7.1``.
+
+        So is an input method's ``７``.
+        """
         frame = self.frame
         for column in self.titles.keys() & set(columns):
             values = self.values(column)
             joined = "\n".join(values) + "\n"
             if (".0" in joined or ",0" in joined) and not re.search(r"[.,](?!0+\n)", joined):
-                frame = frame.assign(**{column: categorical(self.codes(column), [*map(plain_id, values)])})
+                values = [*map(plain_id, values)]
+            elif re.search("[０-９]", joined):
+                values = [plain_id(value) if value.isdecimal() else value for value in values]
+            else:
+                continue
+            frame = frame.assign(**{column: categorical(self.codes(column), values)})
         return replace(self, frame=frame)
 
     def where(self, keep: Mask) -> Self:

@@ -147,3 +147,30 @@ def test_label_studio_export_gives_whole_item_answers_of_people(saved):
     annotations[1]["completed_by"] = 1
     with pytest.raises(InputError, match='task 7: "1" has two labels'):
         labels_of(saved(json.dumps(tasks)))
+
+
+def test_label_studio_annotation_by_nobody_is_refused(saved):
+    annotation = {"completed_by": None, "result": [result("fit", "choices", ["a"])]}
+    with pytest.raises(InputError, match='task 7: an annotation has no "completed_by"'):
+        labels_of(saved(json.dumps([{"id": 7, "annotations": [annotation]}])))
+
+
+def test_mturk_checkboxes_that_look_like_radio_buttons_are_told_and_can_be_kept_apart(saved):
+    file = saved("HITId,WorkerId,Answer.flaw.a,Answer.flaw.b\nH,W1,true,false\nH,W2,false,false\n")
+    assert "None is ticked in 1 assignment" in read_labels(file).notes[1]
+    apart = read_labels(file, TableOptions(questions=("flaw.a", "flaw.b"))).questions
+    assert [(each.name, len(each.code)) for each in apart] == [("flaw.a", 2), ("flaw.b", 2)]
+
+
+def test_mturk_radio_group_whose_buttons_have_their_own_names_is_one_question(saved):
+    text = "HITId,WorkerId,Answer.good.on,Answer.bad.on\nH,W1,true,false\nH,W2,false,true\n"
+    assert labels_of(saved(text)) == {"choice": {("H", "W1"): "good", ("H", "W2"): "bad"}}
+
+
+def test_mturk_option_may_hold_a_dot(saved):
+    text = "HITId,WorkerId,Answer.fit.0.5,Answer.fit.1\nH,W1,true,false\nH,W2,false,true\n"
+    assert labels_of(saved(text)) == {"fit": {("H", "W1"): "0.5", ("H", "W2"): "1"}}
+
+
+def test_item_typed_in_full_width_digits_is_the_same_item(saved):
+    assert read_labels(saved("item,annotator,label\n12,a,x\n１２,b,x\n")).items == ["12"]
