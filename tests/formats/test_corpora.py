@@ -38,6 +38,12 @@ def test_table_gives_documents_references_and_a_system_for_each_other_column(sav
     assert "no translations: length" in chosen.warnings[0]
 
 
+def test_table_says_which_columns_it_took_as_systems_unless_they_are_listed(saved):
+    file = saved("source,mine,genre\nOne,Eins,news")
+    assert "as systems: mine, genre." in read(file).warnings[0]
+    assert read(file, systems=["mine"]).warnings == []
+
+
 def test_wmt_xml_is_aligned_by_document_and_says_what_it_leaves_out(saved):
     chosen = read(saved(XML, "test.xml"))
     assert chosen.corpus == EXPECTED

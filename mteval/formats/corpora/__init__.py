@@ -100,6 +100,11 @@ def choose(
 
     chosen_references = pick(parallel.references, references, systems)
     outputs = pick(parallel.systems, systems, references)
+    if parallel.systems_assumed and systems is None and outputs:
+        warnings.append(
+            f"{file.name}: took these columns as systems: {listed(outputs, 50)}. "
+            "If one is none, list the others as systems under [test_set]."
+        )
     count = len(parallel.sources)
     segments = [
         SegmentRecord(key, source, tuple(translations), document or None)

@@ -16,4 +16,6 @@ class Parallel:
     documents: list[str] = field(default_factory=list)
     #: Source and target, where the file says.
     languages: tuple[str, str] | None = None
+    #: Nothing in the file marks its systems, so any further text passes for one.
+    systems_assumed: bool = False
     notes: list[str] = field(default_factory=list)

@@ -43,5 +43,6 @@ def read_parallel_table(file: InputFile) -> Parallel:
         systems,
         ids=table.cells(ids) if ids else [],
         documents=table.cells(documents) if documents else [],
+        systems_assumed=True,
         notes=[f"{file.name}: these columns hold no translations: {listed(passed)}."] if passed else [],
     )
