@@ -7,11 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Executable, select
+from sqlalchemy import ColumnElement, Connection, Executable, case, select, true
 
 from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.counting import COUNTED, decode_answers
-from mteval.campaigns.people import annotator_ids
+from mteval.campaigns.people import AUTOMATIC, annotator_ids
 from mteval.formats.cells import time_text
 from mteval.formats.writing import Value, write_table
 from mteval.protocols.model import KEY_COLUMNS
@@ -48,6 +48,7 @@ def pseudonyms(connection: Connection, campaign: Campaign) -> dict[str, str]:
     return {
         name: "P" + hmac.digest(campaign.salt.encode(), f"pseudonym:{name}".encode(), "sha256").hex()[:12]
         for name in annotator_ids(connection, campaign.id)
+        if name != AUTOMATIC
     }
 
 
@@ -55,11 +56,12 @@ def _further_columns(details: Details) -> dict[str, ColumnElement[Any]]:
     c = t.judgment.c
     columns: dict[str, ColumnElement[Any]] = {"origin": c.origin, "purpose": c.purpose}
     if details.everything:
-        columns |= {"revision": c.revision, "standing": c.standing}
+        standing = case((t.item.c.kind == "retired", "retired"), else_=c.standing)
+        columns |= {"revision": c.revision, "standing": standing}
     if details.times:
         columns |= {"time": c.created_at, "seconds": c.seconds}
     if details.comments:
-        columns |= {"comment": c.comment}
+        columns |= {"comment": c.comment, "unclear": case((c.unclear, 1))}
     if details.texts:
         columns |= {
             "document": t.segment.c.document,
@@ -80,7 +82,7 @@ def _query(campaign: Campaign, details: Details) -> Executable:
         .outerjoin(t.output, t.output.c.item_id == t.item.c.id)
         .outerjoin(t.system, t.system.c.id == t.output.c.system_id)
         .where(t.item.c.campaign_id == campaign.id)
-        .where(t.item.c.kind != "retired" if details.everything else COUNTED & (t.item.c.kind == "output"))
+        .where(true() if details.everything else COUNTED & (t.item.c.kind == "output"))
         .order_by(
             t.segment.c.position.nulls_last(), t.system.c.id.nulls_last(), t.item.c.id, _person_order(details)
         )

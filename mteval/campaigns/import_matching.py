@@ -10,12 +10,12 @@ from sqlalchemy import Connection, select
 
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.counting import encode_answers
-from mteval.campaigns.people import annotator_ids
+from mteval.campaigns.people import AUTOMATIC, annotator_ids
 from mteval.campaigns.settings import clean_name
 from mteval.errors import InputError, Problems, plural, suggest
-from mteval.formats.cells import plain_id
+from mteval.formats.cells import parse_seconds, parse_time, plain_id
 from mteval.formats.judgments import JudgmentRows
-from mteval.formats.layout import combined, first_rows, look_alikes, repeats
+from mteval.formats.layout import ORIGINS, combined, first_rows, look_alikes, repeats
 from mteval.formats.tables import Codes, Mask, Table
 from mteval.store import tables as t
 
@@ -52,6 +52,11 @@ def match_items(connection: Connection, campaign: Campaign, rows: JudgmentRows) 
     """The table's judgments, each once, and what the researcher should know of them."""
     table, warnings = rows.table, list(rows.notes)
     item_id = _item_ids(connection, campaign, table)
+    if AUTOMATIC in table.values("annotator"):
+        problems, by_people = Problems(), table.where(rows.origin != ORIGINS.index("automatic"))
+        fault = 'the name "{}" is kept for rows whose origin is automatic. Add the origin, or rename.'.format
+        by_people.reject(problems, "annotator", [AUTOMATIC], fault)
+        problems.check()
     stored_forms = np.array([encode_answers(campaign.protocol, each) for each in rows.patterns], dtype=object)
     recode, encoded = pd.factorize(stored_forms)
     matched = Matched(
@@ -65,7 +70,7 @@ def match_items(connection: Connection, campaign: Campaign, rows: JudgmentRows) 
             "count once for each system. To count them once, use merge_identical = true."
         )
     warnings += look_alikes("annotators", table.values("annotator"), annotator_ids(connection, campaign.id))
-    warnings += _other_texts(connection, campaign, table, item_id)
+    warnings += _other_texts(connection, campaign, table, item_id) + _unread_times(table)
     return _once_each(campaign, matched.where(~empty)), warnings
 
 
@@ -142,6 +147,24 @@ def _other_texts(connection: Connection, campaign: Campaign, table: Table, item_
     return warnings
 
 
+def _unread_times(table: Table) -> list[str]:
+    """No figure of the answers rests on these, so a bad one does not stop the import."""
+    warnings = []
+    for key, parse, form in (
+        ("seconds", parse_seconds, "12.5"),
+        ("time", parse_time, "2030-01-31T09:30:00Z"),
+    ):
+        if key in table.titles and (
+            bad := [cell for cell in table.values(key) if cell and parse(cell) is None]
+        ):
+            cells = table.frame[key][table.frame[key].isin(bad)]
+            warnings.append(
+                f'{table.file.where(cells.index[0])}: the {key} "{cells.iloc[0][:40]}" cannot be read '
+                f"({plural(len(cells), 'row')} in all), and is not stored. The form is {form}."
+            )
+    return warnings
+
+
 def _once_each(campaign: Campaign, matched: Matched) -> Matched:
     again, earlier = repeats(matched.item_id, matched.annotator)
     later = np.flatnonzero(again)
@@ -149,7 +172,8 @@ def _once_each(campaign: Campaign, matched: Matched) -> Matched:
     advice = (
         "If two systems gave the same translation there, create the campaign with merge_identical = false."
         if campaign.settings.merge_identical
-        else "Keep one of the two rows."
+        else "Keep one of the two rows. A system from add-system shares identical translations, unless it "
+        "is added with --judge-again."
     )
     problems, names, lines = Problems(), matched.names, matched.rows.table.lines
     problems.extend(

@@ -16,8 +16,9 @@ from mteval.campaigns.import_matching import Matched
 from mteval.campaigns.people import ensure_annotators
 from mteval.campaigns.places import settle
 from mteval.campaigns.tiebreaks import break_ties
-from mteval.formats.cells import parse_number, parse_time
+from mteval.formats.cells import parse_seconds, parse_time
 from mteval.formats.layout import ORIGINS, PURPOSES
+from mteval.formats.spellings import label_number
 from mteval.formats.tables import Codes
 from mteval.store import tables as t
 from mteval.store.bulk import chunks
@@ -54,10 +55,12 @@ def stage(matched: Matched) -> Staged:
         "origin": Column(ORIGINS, rows.origin[matched.row]),
         "purpose": Column(PURPOSES, rows.purpose[matched.row]),
         "created_at": Column([now], np.zeros(len(matched), dtype=np.int8)),
+        "unclear": Column([False], np.zeros(len(matched), dtype=np.int8)),
     }
     details: dict[str, tuple[str, Callable[[str], object]]] = {
         "comment": ("comment", lambda cell: cell or None),
-        "seconds": ("seconds", lambda cell: None if cell.startswith("-") else parse_number(cell)),
+        "unclear": ("unclear", lambda cell: label_number(cell) == 1),
+        "seconds": ("seconds", parse_seconds),
         "time": ("created_at", lambda cell: parse_time(cell) or now),
     }
     for key, (name, parse) in details.items():
@@ -117,8 +120,8 @@ def _insert(connection: Connection, item_id: Codes, columns: dict[str, Column], 
     """Past SQLAlchemy's work for each row, which would take several times as long as the database's own."""
     values = [np.array(column.values, dtype=object) for column in columns.values()]
     mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
-    names = ", ".join(["item_id", *columns, "showing", "revision", "unclear"])
-    row = f"({', '.join([mark] * (len(columns) + 1))}, 0, 1, false)"
+    names = ", ".join(["item_id", *columns, "showing", "revision"])
+    row = f"({', '.join([mark] * (len(columns) + 1))}, 0, 1)"
     for start in range(0, len(item_id), _ROWS_AT_ONCE):
         part = slice(start, start + _ROWS_AT_ONCE)
         cells: NDArray[np.object_] = np.column_stack(

@@ -15,7 +15,9 @@ from mteval.cli.options import current_database, database_option
 )
 @click.option("--texts", is_flag=True, help="Add the document, source, translation and first reference.")
 @click.option("--times", is_flag=True, help="Add when each judgment was made, and the seconds that it took.")
-@click.option("--comments", is_flag=True, help="Add the annotators' comments.")
+@click.option(
+    "--comments", is_flag=True, help="Add the annotators' comments, and their marks of unclear questions."
+)
 @click.option(
     "--all", "everything", is_flag=True, help="Add earlier revisions, and judgments that do not count."
 )

@@ -32,6 +32,11 @@ def number_text(number: float) -> str:
     return str(int(number)) if number.is_integer() else repr(number)
 
 
+def parse_seconds(cell: str) -> float | None:
+    number = parse_number(cell)
+    return None if number is None or number < 0 else number
+
+
 def parse_time(cell: str) -> float | None:
     """The Unix time of an ISO 8601 date and time, which is in UTC unless it says otherwise."""
     try:

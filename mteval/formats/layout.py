@@ -14,7 +14,9 @@ from mteval.protocols.model import RESERVED_COLUMNS
 
 ORIGINS = ("import", "person", "automatic", "simulated")
 PURPOSES = ("real", "extra", "check", "repeat", "training")
-_STANDINGS = ("counted", "surplus", "excluded", "replaced")
+_STANDINGS = ("counted", "surplus", "excluded", "replaced", "retired")
+#: The column by which an offline annotator's sheet is known.
+SHEET_CODE = "row code"
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def counted_rows(table: Table) -> Counted:
         f"Left out {plural(int(drop.sum()), 'row')} {what}."
         for drop, what in (
             (aside, "of checks, repeats or training"),
-            (~aside & (standing > 0), "marked as replaced, surplus or excluded"),
+            (~aside & (standing > 0), "marked as replaced, surplus, excluded or retired"),
         )
         if drop.any()
     ]

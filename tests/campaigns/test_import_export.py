@@ -218,3 +218,31 @@ def test_export_then_import_changes_nothing(sqlite, tmp_path, suffix, judgments)
     export_judgments(sqlite, name, tmp_path / "last.jsonl", details)
     records = map(json.loads, (tmp_path / "last.jsonl").read_text("utf-8").splitlines())
     assert {tuple(record[key] for key in header) for record in records} == set(map(tuple, rows))
+
+
+def test_seconds_that_cannot_be_read_get_a_warning(sqlite, load):
+    make_campaign(sqlite)
+    [warning] = load(
+        sqlite, f"1,alpha,ann{FINE},3", f"1,beta,ann{FINE},1 200", header=f"{HEADER},seconds"
+    ).warnings
+    assert 'line 3: the seconds "1 200" cannot be read' in warning
+
+
+def test_name_of_automatic_answers_is_no_persons_and_gets_no_pseudonym(sqlite, load, tmp_path):
+    make_campaign(sqlite)
+    with pytest.raises(InputError, match=r"line 2: .*origin is automatic"):
+        load(sqlite, f"1,alpha,(automatic){FINE}")
+    load(sqlite, f"1,alpha,(automatic){FINE},automatic", header=f"{HEADER},origin")
+    export_judgments(sqlite, "news", tmp_path / "out.csv", Details(pseudonyms=True))
+    assert "(automatic)" in (tmp_path / "out.csv").read_text()
+
+
+def test_unclear_marks_and_retired_judgments_can_be_got_out(database, load, tmp_path):
+    make_campaign(database)
+    load(database, f"1,alpha,ann{FINE},1", f"2,alpha,ann{FINE},", header=f"{HEADER},unclear")
+    with database.write() as connection:
+        connection.execute(update(t.item).where(t.item.c.translation == "alpha 2").values(kind="retired"))
+    export_judgments(database, "news", tmp_path / "out.csv", Details(comments=True, everything=True))
+    table = read_table(InputFile.at(tmp_path / "out.csv"), ["standing"])
+    assert (table.cells("standing"), table.cells("unclear")) == (["counted", "retired"], ["1", ""])
+    assert len(read_labels(table.file).items) == 1
