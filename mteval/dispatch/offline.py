@@ -7,17 +7,19 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.counting import LEASED
-from mteval.campaigns.people import annotator_ids, ensure_annotators
+from mteval.campaigns.people import AUTOMATIC, ensure_annotators
 from mteval.campaigns.places import release_leases
 from mteval.campaigns.settings import clean_name
 from mteval.campaigns.tokens import Caller
 from mteval.dispatch.batches import batch_random, choose_segments, lease
+from mteval.dispatch.crowd.course import find_course, has_done_enough, must_consent, save_course
 from mteval.dispatch.recording import record_judgment
-from mteval.dispatch.steps import MAX_COMMENT_CHARACTERS, Submission
+from mteval.dispatch.showing import _PLACES, _shown
+from mteval.dispatch.steps import MAX_COMMENT_CHARACTERS, ShownItem, Submission
 from mteval.dispatch.worker import Worker, working
 from mteval.errors import ConflictError, InputError, Problems, listed, plural
 from mteval.formats.options import PLAIN, TableOptions
@@ -48,6 +50,8 @@ def hand_out_sheet(
 ) -> int:
     """Lease about ``items`` items to ``name``, in place of whatever they hold. Returns how many."""
     name = clean_name(name, "a person")
+    if name == AUTOMATIC:
+        raise InputError(f'The name "{AUTOMATIC}" is kept for automatic answers. Choose another.')
     with replacing(path) as scratch:
         with database.write() as connection:
             campaign = find_campaign(connection, campaign_name, lock=True)
@@ -72,7 +76,7 @@ def take_back_sheet(
     """Store the complete rows. The same file again changes nothing; changed answers are corrections."""
     with database.read() as connection:
         campaign = find_campaign(connection, campaign_name)
-        people = annotator_ids(connection, campaign.id)
+        people = _people(connection, campaign)
     rows = read_sheet(file, campaign.protocol, options)
     caller = _author(file, campaign, people, rows)
     complete = [row for row in rows if len(row.answers) == len(campaign.protocol.questions)]
@@ -96,10 +100,11 @@ def take_back_sheet(
         warnings.append(
             f"{file.name}: rows with an unanswered question are not stored yet: {listed(begun, 20)}."
         )
+    if worker.excluded and added:
+        warnings.append(f"{caller.name} is excluded, so these judgments enter no figure.")
     if added["surplus"]:
-        warnings.append(
-            f"Kept as surplus, since the places went to others: {plural(added['surplus'], 'judgment')}."
-        )
+        cause = "the campaign is closed" if worker.campaign_state == "closed" else "the places went to others"
+        warnings.append(f"Kept as surplus, since {cause}: {plural(added['surplus'], 'judgment')}.")
     return Returned(caller.name, added.total(), len(rows) - len(complete), release, tuple(warnings))
 
 
@@ -107,6 +112,7 @@ def _lease(worker: Worker, name: str, items: int, days: float) -> list[SheetItem
     if worker.excluded or worker.campaign_state != "open":
         cause = f"{name} is excluded" if worker.excluded else f"The campaign is {worker.campaign_state}"
         raise ConflictError(f"{cause}, so no work is handed out.")
+    _pass_gates(worker, name)
     ended = (t.annotator.c.id == worker.id) | (t.annotator.c.lease_ends <= worker.now)
     release_leases(worker.connection, worker.campaign.id, ended)
     segments = choose_segments(worker, items, batch_random(worker))
@@ -117,37 +123,63 @@ def _lease(worker: Worker, name: str, items: int, days: float) -> list[SheetItem
     return _items(worker, held=True)
 
 
-def _person_code(campaign: Campaign, annotator_id: int) -> str:
-    """Starts with a letter, so that no spreadsheet takes a row code for a number."""
-    return (
-        "r"
-        + hashlib.blake2b(b"person %d" % annotator_id, key=campaign.salt.encode(), digest_size=6).hexdigest()
-    )
+def _pass_gates(worker: Worker, name: str) -> None:
+    """A sheet is real work, so it is refused wherever the page would hand out none."""
+    course = find_course(worker.connection, worker.id)
+    if course.ending == "screened_out":
+        raise ConflictError(f"{name} failed the qualification, so no work is handed out.")
+    if course.ending or has_done_enough(worker, course):
+        raise ConflictError(f"{name} has finished their share, so no work is handed out.")
+    missing = ["accept the consent text"] * must_consent(worker.campaign, course)
+    missing += ["finish the training"] * (worker.campaign.settings.training.wanted and course.stage != "work")
+    if missing:
+        raise ConflictError(
+            f"{name} must first {' and '.join(missing)}, on the page. Invite them, then write the sheet."
+        )
+    if course.max_batches is not None:
+        save_course(worker, course)
+
+
+def _people(connection: Connection, campaign: Campaign) -> dict[str, Caller]:
+    """Everyone, by the first part of their row codes.
+
+    It is made of what an archive keeps, so a sheet can come back to a campaign that has moved. It starts
+    with a letter, so that no spreadsheet takes it for a number.
+    """
+    query = select(*t.annotator.c["id", "name", "created_at"]).where(t.annotator.c.campaign_id == campaign.id)
+    people = {}
+    for position, row in enumerate(connection.execute(query.order_by(t.annotator.c.id))):
+        code = hashlib.blake2b(f"{position} {row.created_at!r}".encode(), digest_size=6).hexdigest()
+        people[f"r{code}"] = Caller("annotator", row.id, row.name, campaign)
+    return people
 
 
 def _items(worker: Worker, *, held: bool) -> list[SheetItem]:
     """The items that the worker holds, or else all that they were ever handed."""
-    query = (
-        select(t.place.c.handle, t.item.c.translation, *t.segment.c["source", "references", "question"])
-        .select_from(t.place.join(t.item).join(t.segment))
-        .where(t.place.c.annotator_id == worker.id, t.place.c.showing == 0, *[LEASED] * held)
-        .order_by(t.place.c.position)
-    )
-    person, shown = _person_code(worker.campaign, worker.id), worker.campaign.settings.show_references
-    return [
-        SheetItem(f"{person}-{row.handle}", row.source, row.translation, row.references * shown, row.question)
-        for row in worker.connection.execute(query)
-    ]
+    query = _PLACES.where(t.place.c.showing == 0, *[LEASED] * held)
+    people = _people(worker.connection, worker.campaign)
+    person = next(code for code, each in people.items() if each.annotator_id == worker.id)
+    rows = worker.connection.execute(query, {"annotator": worker.id})
+    return [_sheet_item(person, _shown(worker.campaign, row)) for row in rows]
 
 
-def _author(file: InputFile, campaign: Campaign, people: dict[str, int], rows: list[FilledRow]) -> Caller:
+def _sheet_item(person: str, item: ShownItem) -> SheetItem:
+    aids = {"references": "\n".join(item.references), **dict(item.context)}
+    if notes := item.suite:
+        aids["yes"], aids["no"] = "\n".join(notes.yes_examples), "\n".join(notes.no_examples)
+        aids["explanation"] = "\n".join(filter(None, [notes.explanation, *notes.similar]))
+    return SheetItem(f"{person}-{item.id}", item.source, item.translation, item.question, aids)
+
+
+def _author(file: InputFile, campaign: Campaign, people: dict[str, Caller], rows: list[FilledRow]) -> Caller:
     codes = {row.item.code.partition("-")[0] for row in rows}
-    names = [name for name, number in people.items() if _person_code(campaign, number) in codes]
-    if not names:
+    authors = [person for code, person in people.items() if code in codes]
+    if not authors:
         raise InputError(f'{file.name} has no row that was written for the campaign "{campaign.name}".')
-    if len(names) > 1:
-        raise InputError(f"{file.name} mixes the rows of {listed(names)}. Read each person's own file.")
-    return Caller("annotator", people[names[0]], names[0], campaign)
+    if len(authors) > 1:
+        names = listed(person.name for person in authors)
+        raise InputError(f"{file.name} mixes the rows of {names}. Read each person's own file.")
+    return authors[0]
 
 
 def _check_rows(file: InputFile, rows: list[FilledRow], handed: dict[str, SheetItem]) -> None:

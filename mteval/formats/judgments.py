@@ -7,7 +7,7 @@ import numpy as np
 
 from mteval.errors import InputError, Problems, listed, suggest
 from mteval.formats.answers import column_answers, find_question, parse_answer, question_columns
-from mteval.formats.layout import combined, counted_rows, first_rows, from_wide
+from mteval.formats.layout import SHEET_CODE, combined, counted_rows, first_rows, from_wide
 from mteval.formats.options import PLAIN, TableOptions, header_key
 from mteval.formats.tables import Codes, Table, categorical, read_table
 from mteval.formats.text import InputFile
@@ -39,7 +39,11 @@ def read_judgments(file: InputFile, protocol: Protocol, options: TableOptions = 
                 "or name the question with --questions."
             )
     else:
-        table = read_table(file, KEY_COLUMNS, options)
+        table = read_table(file, KEY_COLUMNS, options, alternatives=[[SHEET_CODE]])
+        if not table.titles.keys() >= set(KEY_COLUMNS):
+            raise InputError(
+                f"{file.name} is an offline annotator's sheet. Store it with: mteval sheet read CAMPAIGN FILE"
+            )
     return judgment_rows(table, protocol, options)
 
 

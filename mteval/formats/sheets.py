@@ -1,7 +1,7 @@
 """The workbook of an offline annotator: a row for each item and a column for each question."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
 import openpyxl
@@ -12,6 +12,7 @@ from rich.cells import cell_len
 
 from mteval.errors import Problems
 from mteval.formats.answers import column_answers, find_question, question_columns
+from mteval.formats.layout import SHEET_CODE
 from mteval.formats.options import TableOptions, header_key
 from mteval.formats.tables import read_table
 from mteval.formats.text import InputFile
@@ -19,7 +20,17 @@ from mteval.formats.xlsx_writing import text_cell
 from mteval.protocols.languages import direction
 from mteval.protocols.model import RESERVED_COLUMNS, Answers, Protocol, Question
 
-_NUMBER, _CODE, _QUESTION = "Sentence no.", "Row code", "Question to answer"
+_NUMBER, _CODE, _QUESTION = "Sentence no.", SHEET_CODE.capitalize(), "Question to answer"
+#: What the page shows beside an item, each with its column's title and whose language it is in.
+_AIDS = {
+    "references": ("Reference", "target"),
+    "yes": ("These earn a yes", "target"),
+    "no": ("These earn a no", "target"),
+    "explanation": ("About the question", "neither"),
+    "before": ("Sentence before", "source"),
+    "after": ("Sentence after", "source"),
+}
+_OWN_COLUMNS = {*map(header_key, (_NUMBER, _CODE, _QUESTION, *(title for title, _ in _AIDS.values())))}
 _TEXT_WIDTH, _ANSWER_WIDTH, _GUIDELINE_WIDTH = 44, 13, 110
 _FONT = "Calibri"
 _HOW_TO = (
@@ -35,8 +46,9 @@ class SheetItem:
     code: str
     source: str
     translation: str
-    references: Sequence[str] = ()
     question: str | None = None
+    #: By the keys of `_AIDS`.
+    aids: Mapping[str, str | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -56,7 +68,7 @@ def write_sheet(
         guidelines = book.create_sheet("Guidelines")
         for letter, width in (("A", 24), ("B", _GUIDELINE_WIDTH)):
             guidelines.column_dimensions[letter].width = width
-        for row, (title, text) in enumerate(_guidelines(protocol), 1):
+        for row, (title, text) in enumerate(_guidelines(protocol, items), 1):
             guidelines.row_dimensions[row].height = max(_height(title, 24), _height(text, _GUIDELINE_WIDTH))
             guidelines.append([_cell(guidelines, title, bold=True), _cell(guidelines, text)])
         _write_lists(book, protocol)
@@ -66,14 +78,15 @@ def write_sheet(
 
 def read_sheet(file: InputFile, protocol: Protocol, options: TableOptions) -> list[FilledRow]:
     """Every row, in whatever order it now stands, with the answers that it has so far."""
-    table, problems = read_table(file, [header_key(_CODE), "source", "translation"], options), Problems()
-    columns, _ = question_columns(table, protocol)
+    table, problems = read_table(file, [SHEET_CODE, "source", "translation"], options), Problems()
+    titles = {key: title for key, title in table.titles.items() if key not in _OWN_COLUMNS}
+    columns, _ = question_columns(replace(table, titles=titles), protocol)
     answers = {
         question.id: (column_answers(table, column, question, problems, options), table.codes(column))
         for column, question in columns.items()
     }
     problems.check()
-    texts = (table.cells(column) for column in (header_key(_CODE), "source", "translation", "comment"))
+    texts = (table.cells(column) for column in (SHEET_CODE, "source", "translation", "comment"))
     return [
         FilledRow(
             int(line),
@@ -95,11 +108,15 @@ def _write_judgments(
     book: Any, protocol: Protocol, languages: tuple[str, str], items: Sequence[SheetItem]
 ) -> None:
     source, target = map(direction, languages)
+    ways = {"source": source, "target": target, "neither": "ltr"}
     texts = {
         _QUESTION: ("ltr", [item.question or "" for item in items]),
         "Source": (source, [item.source for item in items]),
         "Translation": (target, [item.translation for item in items]),
-        "Reference": (target, ["\n".join(item.references) for item in items]),
+        **{
+            title: (ways[language], [item.aids.get(key) or "" for item in items])
+            for key, (title, language) in _AIDS.items()
+        },
     }
     texts = {
         title: column
@@ -134,7 +151,7 @@ def _write_judgments(
 
 def _title(protocol: Protocol, question: Question) -> str:
     """The shown text, unless reading it back could mean another column."""
-    taken = header_key(question.text) in (*RESERVED_COLUMNS, *map(header_key, (_NUMBER, _CODE, _QUESTION)))
+    taken = header_key(question.text) in (*RESERVED_COLUMNS, *_OWN_COLUMNS)
     return question.id if taken or find_question(protocol, question.text) != question else question.text
 
 
@@ -179,9 +196,11 @@ def _write_lists(book: Any, protocol: Protocol) -> None:
         sheet.append([text_cell(sheet, value) if isinstance(value, str) else value for value in values])
 
 
-def _guidelines(protocol: Protocol) -> Iterator[tuple[str, str]]:
+def _guidelines(protocol: Protocol, items: Sequence[SheetItem]) -> Iterator[tuple[str, str]]:
     yield protocol.title or protocol.name, protocol.instructions
     yield "This workbook", _HOW_TO
+    if any(item.aids.get("yes") or item.aids.get("no") for item in items):
+        yield "Samples", "In what earns a yes or a no, (a/b) is a or b, and [c] is optional."
     for question in protocol.questions:
         lines = [question.criterion, f"Enter {question.describe_values()}."]
         lines += [f"{step}: {label}" for step, label in enumerate(question.labels, question.min)]

@@ -7,13 +7,20 @@ import zipfile
 import openpyxl
 import pytest
 
+from mteval.campaigns.archive import load_archive, write_archive
+from mteval.campaigns.create import create_campaign
+from mteval.campaigns.draft import read_campaign_file
 from mteval.campaigns.exporting import export_judgments
+from mteval.campaigns.importing import import_judgments
 from mteval.dispatch.offline import hand_out_sheet, take_back_sheet
-from mteval.errors import InputError
+from mteval.dispatch.work import consent
+from mteval.errors import ConflictError, InputError
 from mteval.formats.records import Corpus
 from mteval.formats.text import InputFile
 from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import GAE, make_campaign, numbered_corpus
+from tests.support.crowd import crowd_campaign, truth, write_known
+from tests.support.suites import write_suite_campaign
 
 DAY = 24 * 3600
 TRANSLATION, ANSWERS, TENSE = 2, slice(3, 12), 10
@@ -128,6 +135,53 @@ def test_sheet_of_another_campaign_is_refused(sqlite, sheet):
     hand_out_sheet(sqlite, "other", "ann", sheet.path, 100, 14)
     with pytest.raises(InputError, match="no row that was written for"):
         take_back_sheet(sqlite, "news", sheet)
+
+
+def test_import_of_a_sheet_points_to_its_command(sqlite, sheet):
+    make_campaign(sqlite)
+    hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
+    with pytest.raises(InputError, match="mteval sheet read"):
+        import_judgments(sqlite, "news", sheet)
+
+
+def test_sheet_comes_back_to_a_campaign_that_has_moved(sqlite, sheet, tmp_path):
+    make_campaign(sqlite)
+    annotators(sqlite, "bo")
+    hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
+    write_archive(sqlite, "news", tmp_path / "news.zip")
+    load_archive(sqlite, InputFile.at(tmp_path / "news.zip"), "moved")
+    edit(sheet, fill)
+    take_back_sheet(sqlite, "moved", sheet)
+    assert status_of(sqlite, "moved").annotators["ann"].judgments == 8
+
+
+def test_sheet_is_no_way_round_consent_and_the_qualification(sqlite, sheet, tmp_path):
+    write_known(tmp_path, "test", rows=4)
+    tail = '[crowd]\nconsent = "Agree?"\n[training]\nqualification = "test.csv"\nattempts = 1'
+    crowd_campaign(sqlite, tmp_path, tail)
+    ann, bo = annotators(sqlite, "ann", "bo")
+    with pytest.raises(ConflictError, match="accept the consent text and finish the training"):
+        hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
+    for person in (ann, bo):
+        consent(sqlite, person.caller)
+    bo.judge_all()
+    with pytest.raises(ConflictError, match="failed the qualification"):
+        hand_out_sheet(sqlite, "news", "bo", sheet.path, 100, 14)
+    ann.judge_batch(truth)
+    ann.next()
+    assert hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14) == 8
+
+
+def test_sheet_of_a_suite_shows_its_samples_and_takes_yes_and_no(sqlite, sheet, tmp_path):
+    create_campaign(sqlite, read_campaign_file(InputFile.at(write_suite_campaign(tmp_path))))
+    items = hand_out_sheet(sqlite, "probe", "ann", sheet.path, 100, 14)
+    header, *rows = openpyxl.load_workbook(sheet.path)["Judgments"].values
+    shown = next(dict(zip(header, row, strict=True)) for row in rows if "right a1" in row)
+    titles = ("Question to answer", "These earn a yes", "These earn a no", "About the question")
+    expected = ["Is a1 right?", "(right/good) a1", "[very] wrong a1", "Look at the object."]
+    assert [shown[title] for title in titles] == expected
+    edit(sheet, lambda rows: [row.__setitem__(-3, "yes") for row in rows])
+    assert take_back_sheet(sqlite, "probe", sheet).stored == items
 
 
 def test_sheet_saved_by_libreoffice_is_read(sqlite, sheet, tmp_path):
