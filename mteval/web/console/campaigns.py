@@ -2,13 +2,13 @@
 
 from flask import Blueprint, Response, g, request
 
-from mteval.campaigns.archive import load_archive
 from mteval.campaigns.catalog import find_campaign
 from mteval.campaigns.create import create_campaign
 from mteval.campaigns.draft import Draft
 from mteval.campaigns.listing import summarize_campaigns
 from mteval.campaigns.people import researcher_link
 from mteval.campaigns.uploads import read_uploaded_campaign
+from mteval.dispatch.archive import load_archive
 from mteval.protocols.builtin import builtin_names
 from mteval.web.access import allow, cookie_name
 from mteval.web.bodies import accepts

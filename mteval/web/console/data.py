@@ -6,13 +6,13 @@ from functools import partial
 
 from flask import Blueprint, Response, request
 
-from mteval.campaigns.archive import write_archive
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.exporting import Details
 from mteval.campaigns.importing import import_judgments
 from mteval.campaigns.listing import summarize
 from mteval.campaigns.metric_scores import import_metric
 from mteval.campaigns.systems import add_system
+from mteval.dispatch.archive import write_archive
 from mteval.errors import InputError, listed
 from mteval.formats.options import TableOptions
 from mteval.web.access import allow

@@ -15,11 +15,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import LargeBinary, MetaData, Table, exc, select, true, update
+from sqlalchemy import JSON, Float, Integer, LargeBinary, MetaData, String, Table, exc, select, true, update
 
 from mteval.campaigns.catalog import Campaign, find_campaign, list_campaigns
 from mteval.campaigns.places import release_leases
 from mteval.campaigns.settings import clean_name
+from mteval.dispatch.invariants import find_faults
 from mteval.errors import ConflictError, InputError, plural
 from mteval.formats.text import InputFile
 from mteval.formats.writing import replacing
@@ -33,6 +34,7 @@ from mteval.version import __version__
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_ROW_BYTES = 64 * 2**20
 _MANIFEST = "manifest.json"
+_KINDS = ((Integer, int), (Float, int | float), (String, str), (JSON, list | dict))
 
 
 class Manifest(BaseModel):
@@ -67,6 +69,8 @@ def load_archive(database: Database, file: InputFile, name: str | None = None) -
         Database(database_url(Path(folder) / "unpacked.db")) as scratch,
     ):
         campaign = _unpack(file, scratch)
+        if faults := find_faults(scratch):
+            raise InputError(f"{file.name} is damaged. {faults[0]} Run mteval check where it came from.")
         name = clean_name(name or campaign.name, "a campaign")
         with scratch.write() as connection:
             release_leases(connection, campaign.id, true())
@@ -128,9 +132,13 @@ def _read_manifest(file: InputFile, archive: zipfile.ZipFile) -> Manifest:
 
 def _read_rows(archive: zipfile.ZipFile, table: Table, expected: int) -> Iterator[dict[str, Any]]:
     binary, count = [column.name for column in table.c if isinstance(column.type, LargeBinary)], 0
+    # SQLite would store any value in any column.
+    kinds = {column.name: kind for column in table.c for sql, kind in _KINDS if isinstance(column.type, sql)}
     with archive.open(f"{table.name}.jsonl") as member:
         while line := member.readline(MAX_ROW_BYTES):
             row, count = json.loads(line), count + 1
+            if wrong := [name for name, kind in kinds.items() if not isinstance(row[name], kind | None)]:
+                raise ValueError(f'{table.name}.jsonl, line {count}: "{wrong[0]}" has the wrong type')
             yield row | {name: base64.b64decode(row[name]) for name in binary if row[name] is not None}
     if count != expected:
         raise ValueError(f"{table.name}.jsonl has {plural(count, 'row')}, not {expected:,}")
