@@ -18,7 +18,7 @@ from mteval.campaigns.tokens import Caller
 from mteval.dispatch.batches import batch_random, choose_segments, lease
 from mteval.dispatch.crowd.course import find_course, has_done_enough, must_consent, save_course
 from mteval.dispatch.recording import record_judgment
-from mteval.dispatch.showing import _PLACES, _shown
+from mteval.dispatch.showing import PLACES, shown_item
 from mteval.dispatch.steps import MAX_COMMENT_CHARACTERS, ShownItem, Submission
 from mteval.dispatch.worker import Worker, working
 from mteval.errors import ConflictError, InputError, Problems, listed, plural
@@ -156,11 +156,11 @@ def _people(connection: Connection, campaign: Campaign) -> dict[str, Caller]:
 
 def _items(worker: Worker, *, held: bool) -> list[SheetItem]:
     """The items that the worker holds, or else all that they were ever handed."""
-    query = _PLACES.where(t.place.c.showing == 0, *[LEASED] * held)
+    query = PLACES.where(t.place.c.showing == 0, *[LEASED] * held)
     people = _people(worker.connection, worker.campaign)
     person = next(code for code, each in people.items() if each.annotator_id == worker.id)
     rows = worker.connection.execute(query, {"annotator": worker.id})
-    return [_sheet_item(person, _shown(worker.campaign, row)) for row in rows]
+    return [_sheet_item(person, shown_item(worker.campaign, row)) for row in rows]
 
 
 def _sheet_item(person: str, item: ShownItem) -> SheetItem:

@@ -21,7 +21,7 @@ def _neighbour(step: int) -> ScalarSelect[str]:
     return select(other.source).where(*same_document, other.position == own.position + step).scalar_subquery()
 
 
-_PLACES = (
+PLACES = (
     select(
         *t.place.c["handle", "position"],
         t.item.c.translation,
@@ -33,13 +33,13 @@ _PLACES = (
     .where(t.place.c.annotator_id == bindparam("annotator"))
     .order_by(t.place.c.position)
 )
-_CURRENT = Prepared(_PLACES.where(LEASED).limit(1))
+_CURRENT = Prepared(PLACES.where(LEASED).limit(1))
 #: Joins a place to the latest revision of its judgment.
 ITS_JUDGMENT = and_(
     LATEST, *(t.judgment.c[name] == t.place.c[name] for name in ("item_id", "annotator_id", "showing"))
 )
 _PAST = (
-    _PLACES.add_columns(*t.place.c["state", "skip_reason"], *t.judgment.c["answers", "comment", "unclear"])
+    PLACES.add_columns(*t.place.c["state", "skip_reason"], *t.judgment.c["answers", "comment", "unclear"])
     .outerjoin(t.judgment, ITS_JUDGMENT)
     .where(t.place.c.state.in_(["judged", "skipped"]))
     .where(
@@ -56,7 +56,7 @@ def current_item(worker: Worker) -> ItemStep | None:
         worker.lease_ends = None
         return None
     worker.renew_lease()
-    return ItemStep(item=_shown(worker.campaign, row), progress=worker.progress(row.position))
+    return ItemStep(item=shown_item(worker.campaign, row), progress=worker.progress(row.position))
 
 
 def past_items(database: Database, caller: Caller) -> PastItems:
@@ -66,7 +66,7 @@ def past_items(database: Database, caller: Caller) -> PastItems:
     return PastItems(
         items=[
             PastItem(
-                item=_shown(caller.campaign, row),
+                item=shown_item(caller.campaign, row),
                 state=row.state,
                 answers=decode_answers(row.answers) if row.answers else None,
                 comment=row.comment if row.answers else row.skip_reason,
@@ -77,7 +77,7 @@ def past_items(database: Database, caller: Caller) -> PastItems:
     )
 
 
-def _shown(campaign: Campaign, row: Row[*tuple[Any, ...]]) -> ShownItem:
+def shown_item(campaign: Campaign, row: Row[*tuple[Any, ...]]) -> ShownItem:
     return ShownItem(
         id=row.handle,
         source=row.source,
