@@ -34,21 +34,27 @@ def parse_answer(question: Question, cell: str) -> Answer | None:
     return steps[0] if len(steps) == 1 else None
 
 
-def ambiguous_flaw(name: str, cell: str) -> str:
+def ambiguous_flaw(name: str, cell: str, *, flags: bool = True) -> str:
+    fault = f'"{name}" is "{cell}", which could mean flawed or not flawed. Write 1 (not flawed) or 0'
+    if not flags:
+        return f"{fault}."
     yes, no = ("yes", "no") if cell.isascii() else ("○", "×")
     if cell.casefold() in ("true", "false", "y", "n"):
         yes, no = ("true", "false") if len(cell) > 1 else ("y", "n")
     return (
-        f'"{name}" is "{cell}", which could mean flawed or not flawed. Write 1 (not flawed) or 0, or give '
+        f"{fault}, or give "
         f"the mapping: --map {yes}=0 --map {no}=1 if {yes} means flawed, else --map {yes}=1 --map {no}=0."
     )
 
 
 def column_answers(
-    table: Table, column: str, question: Question, problems: Problems, options: TableOptions = PLAIN
+    table: Table, column: str, question: Question, problems: Problems, options: TableOptions | None = None
 ) -> list[Answer | None]:
-    """The answer for each of `Table.values`. An empty cell is None; any other without one is a problem."""
-    cells = table.values(column)
+    """The answer for each of `Table.values`. An empty cell is None; any other without one is a problem.
+
+    Without ``options`` the command has none, and no message advises one.
+    """
+    cells, flags, options = table.values(column), options is not None, options or PLAIN
     # A mapping of yes and no is meant for the flaw columns, and must not turn a yes/no question over.
     is_yesno = question.type == "yesno"
     meant = [cell if is_yesno and parse_truth(cell) is not None else options.mapped(cell) for cell in cells]
@@ -56,8 +62,8 @@ def column_answers(
 
     def fault(cell: str) -> str:
         if question.type == "flaw" and parse_truth(cell) is not None:
-            return ambiguous_flaw(question.id, cell)
-        advice = "" if parse_number(cell) is not None else " Correct it, or say what it means with --map."
+            return ambiguous_flaw(question.id, cell, flags=flags)
+        advice = " Correct it, or say what it means with --map." * (flags and parse_number(cell) is None)
         return f'"{question.id}" is "{cell[:40]}", but must be {question.describe_values()}.{advice}'
 
     bad = [cell for cell, text, answer in zip(cells, meant, answers, strict=True) if text and answer is None]
@@ -86,12 +92,12 @@ def _plain(title: str) -> str:
 
 
 def question_columns(
-    table: Table, protocol: Protocol, needed: Collection[str] | None = None
+    table: Table, protocol: Protocol, needed: Collection[str] | None = None, *, flags: bool = True
 ) -> tuple[dict[str, Question], list[str]]:
     """The column of each question, and the titles of the extra columns.
 
     The questions that are ``needed``, by default all, must have a column. A title that is nearly a
-    question's is an error, since its answers would be lost.
+    question's is an error, since its answers would be lost. ``flags``: the command takes table options.
     """
     problems, name = Problems(), table.file.name
     columns: dict[str, Question] = {}
@@ -114,7 +120,7 @@ def question_columns(
             absent = [question for question in absent if question != meant]
             problems.add(
                 f'{name}: the column "{title}" is no question. {suggest(meant.id, [meant.id])} '
-                "Correct it, or pass over it with --ignore."
+                f"Correct it, or {'pass over it with --ignore' if flags else 'remove it'}."
             )
     if missing := [question.id for question in absent if needed is None or question.id in needed]:
         others = f" It has the unknown columns {listed(unknown.values())}." if unknown else ""

@@ -92,11 +92,11 @@ def decode(file: InputFile, data: bytes) -> str:
     )
     try:
         text = data.decode(file.encoding)
-    except LookupError:
-        raise InputError(f'"{file.encoding}" is not a known encoding. {advice}') from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{file.where(line)}: this is not {file.encoding} text. {advice}") from None
+    except (LookupError, ValueError):
+        raise InputError(f'"{file.encoding}" is not a known encoding. {advice}') from None
     if (position := text.find("\0")) >= 0:
         line = text.count("\n", 0, position) + 1
         raise InputError(f"{file.where(line)}: text cannot hold a NUL character. {advice}")
@@ -137,7 +137,7 @@ def _reader(file: InputFile, data: bytes) -> Iterator[io.TextIOWrapper]:
     """A failure is left to `decode`, which can name its line."""
     try:
         yield io.TextIOWrapper(io.BytesIO(data), file.encoding, newline=None)
-    except (LookupError, UnicodeError):
+    except (LookupError, ValueError):
         decode(file, data)
         raise InputError(f"{file.name} is not {file.encoding} text. Check --encoding.") from None
 

@@ -180,3 +180,8 @@ def test_text_too_long_for_xlsx_is_refused_and_leaves_no_file(tmp_path):
     with pytest.raises(InputError, match="32,767"):
         write_table(tmp_path / "out.xlsx", ["a"], [["x" * 40_000]])
     assert list(tmp_path.iterdir()) == []
+
+
+def test_encoding_with_a_nul_in_its_name_is_refused(saved):
+    with pytest.raises(InputError, match="not a known encoding"):
+        read_table(InputFile(saved("a,b\n1,2").path, "in.csv", "\0"), ["a"])

@@ -61,7 +61,7 @@ def _read(file: InputFile, kind: str, protocol: Protocol, corpus: Corpus) -> lis
         raise InputError(f"{file.name} needs 1 to {MAX_KNOWN_ITEMS:,} rows below its header.")
     table.require(problems, ["source"])
     answers: list[Answers] = [{} for _ in table.lines]
-    for column, question in question_columns(table, protocol, needed=())[0].items():
+    for column, question in question_columns(table, protocol, needed=(), flags=False)[0].items():
         meanings = column_answers(table, column, question, problems)
         for row, code in zip(answers, table.codes(column), strict=True):
             if (answer := meanings[code]) is not None:
