@@ -19,8 +19,10 @@ from mteval.store.bulk import chunks
 from mteval.store.tables.crowd import known_answer
 
 _Row = Row[*tuple[Any, ...]]
-#: Only a flawed item can catch someone who passes everything, so most checks are flawed.
-_FLAWED_PER_CLEAN = 3
+#: Only flawed items catch someone who passes everything, so a few come first. Then clean ones alternate with
+#: them, to catch someone who fails everything.
+_FLAWED_LEAD = 3
+_DECOYS_PER_LONE_CHECK = 2
 
 _THEIRS = and_(t.place.c.annotator_id == bindparam("annotator"), t.place.c.state != "expired")
 _twin = t.item.alias("twin")
@@ -108,14 +110,21 @@ def _handed(worker: Worker) -> Counter[str]:
 
 
 def _mixed(runs: dict[int, list[Entry]], checks: list[_Check], chance: random.Random) -> list[Entry]:
-    """A check stands among the other translations of its segment, or else anywhere between segments."""
-    order = list(runs.values())
+    """A check stands among the other translations of its segment, or else alone between segments.
+
+    Then some real items are set apart too, or standing alone would give it away.
+    """
+    order, alone = list(runs.values()), []
     for check in checks:
-        if check.segment_id not in runs:
-            runs[check.segment_id] = []
-            order.insert(chance.randint(0, len(order)), runs[check.segment_id])
-        run = runs[check.segment_id]
-        run.insert(chance.randint(0, len(run)), check.entry)
+        if run := runs.get(check.segment_id):
+            run.insert(chance.randint(0, len(run)), check.entry)
+        else:
+            alone.append(check.entry)
+    for _ in range(_DECOYS_PER_LONE_CHECK * len(alone)):
+        if several := [run for run in order if len(run) > 1]:
+            alone.append(chance.choice(several).pop())
+    for entry in alone:
+        order.insert(chance.randint(0, len(order)), [entry])
     return list(chain.from_iterable(order))
 
 
@@ -126,7 +135,7 @@ def _known(
     pool = [row for row in chance.sample(unseen, len(unseen)) if row.key not in keys]
     checks = []
     for _ in range(min(due, len(pool))):
-        flawed = handed["flawed"] < _FLAWED_PER_CLEAN * (handed["clean"] + 1)
+        flawed = handed["flawed"] < handed["clean"] + _FLAWED_LEAD
         row = min(pool, key=lambda row: (row.flawed != flawed, row.segment_id not in segments))
         pool.remove(row)
         handed["flawed" if row.flawed else "clean"] += 1

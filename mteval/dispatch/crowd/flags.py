@@ -18,7 +18,7 @@ from mteval.stats.screening.peers import Comparison, Judgments, compare_with_pee
 from mteval.store import tables as t
 from mteval.store.tables.crowd import known_answer
 
-_ODDS_TO_FLAG = 30
+_ODDS_TO_FLAG = 5
 #: Anyone can slip on one or two.
 _FEWEST_FAILED = 3
 
@@ -63,9 +63,20 @@ class _Checks:
     def odds(self) -> float:
         return odds_of_not_reading(**vars(sum(self.each, Marks())))
 
-    def flag(self) -> str | None:
-        if self.failed < _FEWEST_FAILED or self.odds < _ODDS_TO_FLAG:
-            return None
+    @property
+    def damning(self) -> bool:
+        return self.failed >= _FEWEST_FAILED and self.odds >= _ODDS_TO_FLAG
+
+    @property
+    def doubtful(self) -> bool:
+        """Too little to flag by itself. A handful of yes/no checks seldom says more of a guesser."""
+        return self.failed >= _FEWEST_FAILED - 1 and self.odds >= 1
+
+    @property
+    def reassuring(self) -> bool:
+        return self.odds <= 1 / _ODDS_TO_FLAG
+
+    def in_words(self) -> str:
         total = sum(self.each, Marks())
         return (
             f"Failed {self.failed} of {plural(len(self.each), 'hidden check')}: missed {total.missed} of "
@@ -81,7 +92,7 @@ def gather_evidence(connection: Connection, campaign: Campaign) -> dict[int, Evi
     checks = _Checks.by_person(connection, campaign)
     for person, theirs in checks.items():
         seen = len(theirs.each)
-        evidence[person] = Evidence([*filter(None, [theirs.flag()])], seen - theirs.failed, seen)
+        evidence[person] = Evidence([theirs.in_words()] if theirs.damning else [], seen - theirs.failed, seen)
     if campaign.settings.quality.repeat_rate:
         for person, same in _repeats(connection, campaign).items():
             evidence[person].self_agreement, evidence[person].repeats = sum(same) / len(same), len(same)
@@ -101,9 +112,7 @@ def gather_evidence(connection: Connection, campaign: Campaign) -> dict[int, Evi
         known, kappa = seconds[~np.isnan(seconds)], comparison.kappa[at]
         evidence[person].pace = round(float(np.median(known)), 2) if len(known) else _gap(connection, person)
         evidence[person].agreement = None if np.isnan(kappa) else round(float(kappa), 4) + 0.0
-        # Finding the hidden flaws shows that they read, whatever the people beside them did.
-        if person not in checks or checks[person].odds > 1 / _ODDS_TO_FLAG:
-            evidence[person].flags += _against_peers(comparison, at)
+        evidence[person].flags += _against_peers(comparison, at, checks.get(person, _Checks([])))
     return evidence
 
 
@@ -114,17 +123,23 @@ def _gap(connection: Connection, person: int) -> float | None:
     return round(float(np.median(np.diff(np.sort(times)))), 2) if len(times) > 1 else None
 
 
-def _against_peers(comparison: Comparison, at: int) -> list[str]:
+def _against_peers(comparison: Comparison, at: int, checks: _Checks) -> list[str]:
+    # Good checks outweigh peers who do not agree among themselves, but no others: checks can be spotted.
+    if checks.reassuring and np.isnan(comparison.usual_kappa):
+        return []
     if comparison.monotonous[at]:
         return [
             f"Gave the same whole judgment again and again, even on {comparison.unmoved[at]:,} of the "
             f"{comparison.contested[at]:,} items that most others judged differently."
         ]
+    agrees = (
+        f"Agrees with the others no better than chance: kappa {comparison.kappa[at]:z.2f} on "
+        f"{plural(comparison.shared[at], 'shared item')}"
+    )
     if comparison.at_chance[at]:
-        return [
-            f"Agrees with the others no better than chance: kappa {comparison.kappa[at]:z.2f} on "
-            f"{plural(comparison.shared[at], 'shared item')}, where they reach {comparison.usual_kappa:.2f}."
-        ]
+        return [f"{agrees}, where they reach {comparison.usual_kappa:.2f}."]
+    if comparison.doubtful[at] and checks.doubtful and not checks.damning:
+        return [checks.in_words(), f"{agrees}."]
     return []
 
 

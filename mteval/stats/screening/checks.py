@@ -2,11 +2,12 @@
 
 from math import exp, lgamma
 
-#: Beta priors of a careful person: they find four flaws in five, and mark one clean answer in eleven.
-_FINDS = (12.0, 3.0)
-_FALSE_ALARMS = (1.0, 10.0)
-#: Someone who does not read marks at one rate whatever the truth: hardly ever, or at any rate at all.
-_BLIND_RATES = ((0.02, 5.0), (1.0, 1.0))
+#: Beta priors of a careful person: they find five flaws in six, and mark one clean answer in thirteen.
+_FINDS = (25.0, 5.0)
+_FALSE_ALARMS = (2.0, 24.0)
+#: Someone who does not read marks at one rate whatever the truth: hardly ever, by the toss of a coin, or
+#: at any rate at all.
+_BLIND_RATES = ((0.02, 5.0), (30.0, 30.0), (1.0, 1.0))
 
 
 def _log_beta(a: float, b: float) -> float:

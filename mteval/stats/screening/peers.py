@@ -21,6 +21,7 @@ _Z = 2.58
 _FEWEST_SHARED = 15
 #: The anchors are chosen for agreeing, so their kappa is too high a mark for the rest.
 _DISCOUNT = 0.8
+_SLIGHT_KAPPA = 0.2
 _SAME_SHARE = 0.9
 _FEWEST_CONTESTED = 8
 
@@ -51,8 +52,10 @@ class Comparison:
     #: question apart, so knowing which categories are rare earns nothing.
     kappa: Floats
     shared: Ints
-    #: The same among the anchors.
+    #: The same among the anchors; NaN if there are not two of them.
     usual_kappa: float
+    #: Agreement is slight and may be chance. That could be their peers' fault, unlike ``at_chance``.
+    doubtful: Mask
     at_chance: Mask
     #: How many items most of their peers judged otherwise than the person's commonest whole judgment,
     #: and on how many of those they gave it even so.
@@ -94,17 +97,18 @@ def compare_with_peers(judgments: Judgments, questions: Sequence[Question], trus
         # Were they like the anchors, their count of disagreements would vary about as a Poisson count does.
         error = np.sqrt((1 - _DISCOUNT * usual) / found.expected)
         below = kappa + 1.65 * error < _DISCOUNT * usual
-    suspect = ~sound & ~found.beats_chance
+    suspect = ~sound & ~found.beats_chance & (found.shared >= _FEWEST_SHARED)
     contested, unmoved, commonest = _sameness(judgments, peers)
     same = (commonest >= _SAME_SHARE) & (unmoved >= _SAME_SHARE * contested) & (unmoved >= _FEWEST_CONTESTED)
     return Comparison(
         kappa=kappa,
         shared=found.shared.astype(np.int64),
         usual_kappa=usual,
-        at_chance=suspect & below & (found.shared >= _FEWEST_SHARED),
+        doubtful=suspect & (kappa < _SLIGHT_KAPPA),
+        at_chance=suspect & below,
         contested=contested.astype(np.int64),
         unmoved=unmoved.astype(np.int64),
-        monotonous=suspect & same & (found.shared >= _FEWEST_SHARED),
+        monotonous=suspect & same,
     )
 
 

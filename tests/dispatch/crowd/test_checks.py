@@ -48,6 +48,26 @@ def test_a_check_looks_like_the_rest_and_stands_with_its_segment(sqlite, tmp_pat
     assert {(len(item.id), len(item.references)) for item in batch} == {(24, 1)}
 
 
+def test_a_check_with_a_source_of_its_own_is_not_the_only_item_that_stands_alone(sqlite, tmp_path):
+    write_known(tmp_path)
+    crowd_campaign(sqlite, tmp_path, KNOWN, segments=18, systems="xyz", batch_size=60)
+    batch = annotators(sqlite, "ann")[0].judge_batch()
+    runs = [list(run) for _, run in groupby(batch, lambda item: item.source)]
+    alone = Counter(is_check(run[0]) for run in runs if len(run) == 1)
+    assert alone[False] > alone[True] == 6
+    assert len({item.id for item in batch}) == 60
+
+
+def test_a_skipped_check_is_in_no_count(sqlite, tmp_path):
+    write_known(tmp_path)
+    crowd_campaign(sqlite, tmp_path, f"{KNOWN}check_rate = 0.2", batch_size=10)
+    [ann] = annotators(sqlite, "ann")
+    for _ in range(10):
+        ann.skip(ann.next().item)
+    status = status_of(sqlite)
+    assert status.annotators["ann"].skipped == len(status.skipped) == 8
+
+
 def test_checks_of_an_expired_batch_can_be_handed_out_again(sqlite, tmp_path):
     write_known(tmp_path, rows=2)
     crowd_campaign(sqlite, tmp_path, f"{KNOWN}check_rate = 0.2", batch_size=10)
@@ -75,7 +95,7 @@ def test_checks_alone_flag_the_lazy_and_the_random_but_not_on_two_items(sqlite, 
         flagged.append([name for name, each in status_of(sqlite).annotators.items() if each.flagged])
     assert (flagged[0], flagged[-1]) == ([], ["lazy", "random"])
     assert status_of(sqlite).annotators["lazy"].flags == [
-        "Failed 5 of 6 hidden checks: missed 5 of 5 known flaws, and faulted 0 of 49 clean answers."
+        "Failed 4 of 6 hidden checks: missed 4 of 4 known flaws, and faulted 0 of 50 clean answers."
     ]
 
 

@@ -6,7 +6,7 @@ import pytest
 from mteval.campaigns.people import invite
 from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import CLEAN, GAE, make_campaign, write_campaign
-from tests.support.crowd import KNOWN, truth, truth_of, write_known
+from tests.support.crowd import KNOWN, crowd_campaign, truth, truth_of, write_known
 
 
 def test_imported_judgments_flag_the_lazy_and_the_random(cli, sqlite, tmp_path):
@@ -25,6 +25,45 @@ def test_imported_judgments_flag_the_lazy_and_the_random(cli, sqlite, tmp_path):
     shown = cli("status", "news").stdout
     assert "lazy is flagged. Gave the same whole judgment" in shown
     assert "random is flagged. Agrees with the others no better than chance" in shown
+
+
+def test_passing_the_checks_is_no_excuse_for_passing_everything_else(sqlite, tmp_path):
+    write_known(tmp_path)
+    crowd_campaign(sqlite, tmp_path, f"{KNOWN}check_rate = 0.2", segments=16)
+    ann, bob, cheat = annotators(sqlite, "ann", "bob", "cheat")
+    ann.judge_all(truth)
+    bob.judge_all(truth)
+    cheat.judge_all(lambda item: truth(item) if item.translation.startswith("known") else CLEAN)
+    people = status_of(sqlite).annotators.values()
+    assert [(each.checks_passed, each.flagged) for each in people] == [(8, False), (8, False), (8, True)]
+
+
+@pytest.mark.parametrize(("agrees", "flagged"), [(True, False), (False, True)])
+def test_on_one_question_doubtful_checks_flag_only_with_doubtful_agreement(sqlite, tmp_path, agrees, flagged):
+    numbers = range(1, 17)
+    suite = "".join(f"{n},source {n},Is it right?,All\n" for n in numbers)
+    (tmp_path / "suite.csv").write_text(f"id,source,question,phenomenon\n{suite}")
+    known = "".join(f"source {n},known {n},{n % 2}\n" for n in (1, 2, 4, 6))
+    (tmp_path / "known.csv").write_text(f"source,translation,answer\n{known}")
+    keys = {"protocol": "yesno", "suite": "suite.csv", "source": None, "references": None}
+    crowd_campaign(sqlite, tmp_path, f"{KNOWN}check_rate = 0.2", segments=16, **keys)
+
+    def right(item):
+        return {"answer": int(item.translation.split()[-1]) % 2}
+
+    def doubtful(item):
+        if item.translation.startswith("known"):
+            return {"answer": int(item.translation != "known 6")}
+        return right(item) if agrees else {"answer": int(item.translation.startswith("alpha"))}
+
+    people = annotators(sqlite, "careful", "lazy", "doubtful")
+    for person, manner in zip(people, (right, lambda _: {"answer": 1}, doubtful), strict=True):
+        person.judge_all(manner)
+    assert [(each.checks_passed, each.flagged) for each in status_of(sqlite).annotators.values()] == [
+        (4, False),
+        (1, True),
+        (2, flagged),
+    ]
 
 
 def test_speed_alone_never_flags(sqlite):
