@@ -1,16 +1,18 @@
 """How many simulated careless annotators are flagged, and how many careful ones.
 
-    python analysis/flags.py [--seeds 20] [--professionals FOLDER]
+    python analysis/flags.py [--seeds 20] [--protocol gae|yesno] [--professionals FOLDER]
 
-Each run is `mteval simulate` on a GAE campaign in which ten people judge 50 real items each, three to an
-item. FOLDER holds a campaign.toml and real people's judgments.csv, which are imported and assessed too.
+Each run is `mteval simulate` on a campaign in which ten people judge 50 real items each.
+FOLDER holds a campaign.toml and real people's judgments.csv, which are imported and assessed too.
 """
 
 import argparse
 import csv
 import io
 import json
+import math
 import random
+import statistics
 import tempfile
 import tomllib
 from collections import Counter
@@ -21,14 +23,22 @@ from mteval.cli import main
 
 QUESTIONS = ("article", "vocabulary", "number", "spelling", "missing", "added", "order", "tense", "structure")
 CROWD = {"careful": 5, "strict": 1, "lazy": 2, "random": 2, "quitting": 0}
+KNOWN = 'known_answers = "known.csv"\ncheck_rate = '
 #: The campaign's [quality], and the batch size that leaves room for 25 real items.
-CONDITIONS = {
-    "10% known answers": ('known_answers = "known.csv"\ncheck_rate = 0.1', 28),
-    "20% known answers": ('known_answers = "known.csv"\ncheck_rate = 0.2', 32),
-    "10% planted flaws": ("planted_rate = 0.1", 28),
-    "no checks": ("", 25),
+CHECKS = {
+    "10% known": (f"{KNOWN}0.1", 28),
+    "20% known": (f"{KNOWN}0.2", 32),
+    "10% planted": ("planted_rate = 0.1", 28),
+    "none": ("", 25),
 }
-SEGMENTS, SYSTEMS = 34, 5
+#: Protocol, checks, and people to an item. With one to an item there are no peers, so only checks can flag.
+CONDITIONS = [
+    *(("gae", checks, 3) for checks in CHECKS),
+    *(("gae", checks, 1) for checks in CHECKS if checks != "none"),
+    *(("yesno", checks, 3) for checks in CHECKS if checks != "10% planted"),
+    *(("yesno", checks, 1) for checks in CHECKS if "known" in checks),
+]
+ITEMS_EACH, SYSTEMS = 50, 5
 
 
 def mteval(*words):
@@ -37,45 +47,57 @@ def mteval(*words):
     return output.getvalue()
 
 
-def write_campaign(folder, quality, batch_size, seed):
-    for name in ["source", *(f"system{number}" for number in range(SYSTEMS))]:
-        lines = (f"This is what {name} has to say in sentence {line}.\n" for line in range(SEGMENTS))
-        (folder / f"{name}.txt").write_text("".join(lines))
-    chance = random.Random(seed)
-    with (folder / "known.csv").open("w", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(["source", "translation", *QUESTIONS])
-        for number in range(40):
-            flaw = chance.choice(QUESTIONS) if number % 2 else None
-            rows.writerow(
-                [f"known {number}", f"bekannt {number}", *(int(name != flaw) for name in QUESTIONS)]
-            )
+def write_table(path, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def write_campaign(folder, protocol, checks, per_item, seed):
+    segments = math.ceil(sum(CROWD.values()) * ITEMS_EACH / per_item / SYSTEMS)
+    texts = {
+        name: [f"This is what {name} has to say in sentence {line}." for line in range(segments)]
+        for name in ["source", *(f"system{number}" for number in range(SYSTEMS))]
+    }
+    for name, lines in texts.items():
+        (folder / f"{name}.txt").write_text("".join(f"{line}\n" for line in lines))
+    suite = ([line, source, "Is it right?", "All"] for line, source in enumerate(texts["source"]))
+    write_table(folder / "suite.csv", [["id", "source", "question", "phenomenon"], *suite])
+
+    chance, questions = random.Random(seed), QUESTIONS if protocol == "gae" else ["answer"]
+    known = [["source", "translation", *questions]]
+    for number, source in enumerate(texts["source"][:30]):
+        flaw = chance.choice(questions) if number % 2 else None
+        known.append([source, f"bekannt {number}", *(int(name != flaw) for name in questions)])
+    write_table(folder / "known.csv", known)
+
+    quality, batch_size = CHECKS[checks]
+    sentences = 'source = "source.txt"' if protocol == "gae" else 'suite = "suite.csv"'
     systems = "".join(f'system{number} = "system{number}.txt"\n' for number in range(SYSTEMS))
     (folder / "campaign.toml").write_text(
-        'name = "study"\nprotocol = "gae"\nsource_language = "en"\ntarget_language = "de"\n'
-        f'source = "source.txt"\nbatch_size = {batch_size}\n[systems]\n{systems}[quality]\n{quality}\n'
+        f'name = "study"\nprotocol = "{protocol}"\nsource_language = "en"\ntarget_language = "de"\n'
+        f"{sentences}\nbatch_size = {batch_size}\njudgments_per_item = {per_item}\n"
+        f"[systems]\n{systems}[quality]\n{quality}\n"
     )
     return folder / "campaign.toml"
 
 
-def simulated(folder, seeds):
-    print(
-        "| Checks | Real items a person | Lazy flagged | Random flagged | Careful flagged | Strict flagged |"
-    )
-    print("|---|---|---|---|---|---|")
+def simulated(folder, seeds, only):
+    manners = ("lazy", "random", "careful", "strict")
+    print("| Protocol | Checks | People an item | Lazy | Random | Careful | Strict | Kappa of the careful |")
+    print("|---" * 8 + "|")
     crowd = [f"--{manner}={number}" for manner, number in CROWD.items()]
-    for title, (quality, batch_size) in CONDITIONS.items():
-        flagged, items = Counter(), []
+    for protocol, checks, per_item in (each for each in CONDITIONS if only in (None, each[0])):
+        flagged, kappas = Counter(), []
         for seed in range(seeds):
-            file = write_campaign(folder, quality, batch_size, seed)
+            file = write_campaign(folder, protocol, checks, per_item, seed)
             status = json.loads(mteval("simulate", file, *crowd, "--batches=2", f"--seed={seed}", "--json"))
             for name, person in status["annotators"].items():
                 flagged[name.partition("-")[0]] += person["flagged"]
-                items.append(person["judgments"])
-        shares = [
-            f"{flagged[each]} of {CROWD[each] * seeds}" for each in ("lazy", "random", "careful", "strict")
-        ]
-        print(f"| {title} | {sum(items) / len(items):.1f} | {' | '.join(shares)} |", flush=True)
+                if name.startswith("careful") and person["agreement"] is not None:
+                    kappas.append(person["agreement"])
+        shares = " | ".join(f"{flagged[each] / (CROWD[each] * seeds):.0%}" for each in manners)
+        kappa = f"{statistics.median(kappas):.2f}" if kappas else ""
+        print(f"| {protocol} | {checks} | {per_item} | {shares} | {kappa} |", flush=True)
 
 
 def professionals(folder, data):
@@ -96,9 +118,10 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--protocol", choices=["gae", "yesno"])
     parser.add_argument("--professionals", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        simulated(Path(scratch), arguments.seeds)
+        simulated(Path(scratch), arguments.seeds, arguments.protocol)
         if arguments.professionals:
             professionals(Path(scratch), arguments.professionals)

@@ -5,7 +5,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import select, update
 
@@ -73,9 +73,10 @@ def rehearse(
         judged = connection.scalars(
             select(t.annotator.c.judged).where(t.annotator.c.campaign_id == campaign.id)
         )
-        return Rehearsal(
-            judged=sum(judged), status=campaign_status(connection, campaign), seconds=now - start
-        )
+        paid, status = sum(judged), campaign_status(connection, campaign)
+    # Those who found no work left have no judgment to tell that they are simulated.
+    everyone = {name: replace(person, simulated=True) for name, person in status.annotators.items()}
+    return Rehearsal(replace(status, annotators=everyone), now - start, paid)
 
 
 def _join(database: Database, token: str, name: str) -> Caller:
@@ -92,12 +93,15 @@ def _join(database: Database, token: str, name: str) -> Caller:
 def _work(database: Database, caller: Caller, manner: Manner, seed: int, now: float) -> Iterator[float]:
     """Yields the time at which the person next acts."""
     chance, protocol = random.Random(f"{seed}:{caller.name}"), caller.campaign.protocol
+    manner = manner.individual(chance)
     step: Step | BatchDone = BatchDone()
     while isinstance(step, ItemStep | Wait | BatchDone):
         if isinstance(step, ItemStep):
             seconds = round(manner.seconds * chance.lognormvariate(0, 0.4), 1)
             yield (now := now + seconds)
-            answers = manner.judge(protocol, _truth(database, caller, step.item, seed), chance)
+            texts = f"{seed}:{step.item.source}:{step.item.question}:{step.item.translation}"
+            truth = made_up_truth(protocol, random.Random(texts))
+            answers = manner.judge(protocol, truth, _known(database, caller, step.item), chance)
             submission = Submission(item=step.item.id, answers=answers, seconds=seconds)
             step = work.submit(database, caller, submission, origin="simulated", now=now).next
             if chance.random() < manner.quits:
@@ -109,11 +113,10 @@ def _work(database: Database, caller: Caller, manner: Manner, seed: int, now: fl
         step = work.next_step(database, caller, now=now)
 
 
-def _truth(database: Database, caller: Caller, item: ShownItem, seed: int) -> Answers:
+def _known(database: Database, caller: Caller, item: ShownItem) -> Answers:
     known = select(known_answer.c.answers).join(t.place, t.place.c.item_id == known_answer.c.item_id)
     with database.glance() as connection:
         stored = connection.scalar(
             known.where(t.place.c.annotator_id == caller.annotator_id, t.place.c.handle == item.id)
         )
-    chance = random.Random(f"{seed}:{item.source}:{item.question}:{item.translation}")
-    return made_up_truth(caller.campaign.protocol, chance) | decode_answers(stored or "{}")
+    return decode_answers(stored or "{}")

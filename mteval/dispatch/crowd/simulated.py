@@ -1,10 +1,16 @@
 """Simulated annotators, and the made-up truth that they judge."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mteval.protocols.model import Answer, Answers, Protocol, Question
+
+#: Flaws in real translations are harder to see than those of known items. With this many times the misses,
+#: careful people agree on GAE about as professionals do on a checklist, at a kappa near 0.3.
+_SUBTLETY = 3
+#: The spread of error rates between people of one manner, on a log scale.
+_SPREAD = 0.3
 
 
 @dataclass(frozen=True)
@@ -13,25 +19,38 @@ class Manner:
 
     name: str
     answers: Literal["reads", "passes", "guesses"] = "reads"
-    #: For one who reads: the chance of overlooking a flaw, and of seeing one where there is none.
+    #: For one who reads: the chance of overlooking a clear flaw, and of seeing one where there is none.
     misses: float = 0.15
-    false_alarms: float = 0.02
+    false_alarms: float = 0.04
     #: The usual time on an item.
     seconds: float = 20
     #: The chance of leaving for good after any one item.
     quits: float = 0
 
-    def judge(self, protocol: Protocol, truth: Answers, chance: random.Random) -> Answers:
-        return {each.id: self._answer(each, truth[each.id], chance) for each in protocol.questions}
+    def individual(self, chance: random.Random) -> "Manner":
+        """One person of this manner, with error rates of their own."""
+        return replace(
+            self,
+            misses=self.misses * chance.lognormvariate(0, _SPREAD),
+            false_alarms=self.false_alarms * chance.lognormvariate(0, _SPREAD),
+        )
 
-    def _answer(self, question: Question, true: Answer, chance: random.Random) -> Answer:
+    def judge(self, protocol: Protocol, truth: Answers, known: Answers, chance: random.Random) -> Answers:
+        """``known`` overrides ``truth`` with the answers that are clear."""
+        return {
+            each.id: self._answer(each, known.get(each.id, truth[each.id]), each.id in known, chance)
+            for each in protocol.questions
+        }
+
+    def _answer(self, question: Question, true: Answer, clear: bool, chance: random.Random) -> Answer:
         values = question.values
         if self.answers != "reads":
             return values[-1] if self.answers == "passes" else chance.choice(values)
         if isinstance(true, str):
             return chance.choice(values) if chance.random() < self.misses else true
         step = max(1, len(values) // 5)
-        if true < int(values[-1]) and chance.random() < self.misses:
+        misses = self.misses * (_SUBTLETY if question.type == "flaw" and not clear else 1)
+        if true < int(values[-1]) and chance.random() < misses:
             return min(true + step, int(values[-1]))
         return max(true - step, int(values[0])) if chance.random() < self.false_alarms else true
 
