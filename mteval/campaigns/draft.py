@@ -1,5 +1,6 @@
 """Reading a campaign file, with every file that it names, before anything is stored."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
@@ -131,7 +132,7 @@ def find_protocol(name: str, folder: Folder) -> Protocol:
     if name.lower() in builtin_names():
         return builtin_protocol(name.lower())
     file = folder.file(name)
-    if not file.path.suffix and not file.path.exists():
+    if not file.path.suffix and not os.path.exists(file.path):
         raise InputError(
             f'The protocol "{name}" is neither built in nor a file. {suggest(name, builtin_names())}'
         )

@@ -121,6 +121,8 @@ def _warnings(
 ) -> Iterator[str]:
     checks = [item for item in items if item.kind == "file"]
     name, training = settings.quality.known_answers, settings.training
+    if not name and settings.quality.check_rate and "check_rate" in settings.quality.model_fields_set:
+        yield "quality.check_rate has no known_answers to draw on, until you promote rulings."
     if checks and (flawed := sum(has_flaw(protocol, item.answers) for item in checks)) < _ENOUGH_FLAWED:
         yield (
             f"{name} has {plural(flawed, 'flawed item')}. Nobody sees a check twice, and it takes about "

@@ -60,9 +60,9 @@ class Crowd(StrictModel):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not self.completion_code and (self.platform or self.return_url or self.no_work_code):
-            raise ValueError("completion_code is missing, so nobody could show that they finished")
         codes = [code for code in (self.completion_code, self.screened_out_code, self.no_work_code) if code]
+        if not self.completion_code and (self.platform or self.return_url or codes):
+            raise ValueError("completion_code is missing, so nobody could show that they finished")
         if len(set(codes)) < len(codes):
             raise ValueError("each code must differ from the others, or the platform cannot tell them apart")
         return self

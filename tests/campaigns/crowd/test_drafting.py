@@ -29,6 +29,7 @@ def test_a_known_answer_may_cover_only_some_questions(tmp_path):
         ("", "[quality]\ncheck_rat = 0.1", 'Did you mean "check_rate"'),
         ("", "[quality]\ncheck_rate = 0.5\nrepeat_rate = 0.5", "may add up to"),
         ("", '[quality]\nplanted = { dropped = "mising" }', 'Did you mean "missing"'),
+        ("", '[crowd]\nscreened_out_code = "A"', "completion_code is missing"),
         ("", '[crowd]\nplatform = "prolific"', "completion_code is missing"),
         ("", '[crowd]\ncompletion_code = "A"\nreturn_url = "javascript:x"', "return_url"),
     ],
@@ -37,6 +38,16 @@ def test_a_mistake_is_named(tmp_path, rows, tail, message):
     (tmp_path / "known.csv").write_text(f"source,translation,tense\n{rows}\n")
     with pytest.raises(InputError, match=message):
         draft_of(tmp_path, tail)
+
+
+def test_a_check_rate_without_known_answers_gets_a_warning(tmp_path):
+    assert "no known_answers" in draft_of(tmp_path, "[quality]\ncheck_rate = 0.2").warnings[-1]
+    assert "no known_answers" not in " ".join(draft_of(tmp_path, "[quality]\nrepeat_rate = 0.2").warnings)
+
+
+def test_a_protocol_name_too_long_for_a_file_is_a_plain_mistake(tmp_path):
+    with pytest.raises(InputError, match="neither built in nor a file"):
+        draft_of(tmp_path, "", protocol="x" * 300)
 
 
 @pytest.mark.parametrize(("source", "target"), [("en", "de-AT"), ("de", "en")])
