@@ -75,7 +75,7 @@ def _print(status: "Status") -> None:
     if not status.annotators:
         click.echo(f"Nobody is invited yet. Next: {command_line('invite', status.campaign, 'NAME')}")
         return
-    if not status.finished:
+    if not status.finished and status.state == "open":
         click.echo(f"{status.forecast.sentence()}\n")
     print_people(status)
     if status.skipped:

@@ -8,8 +8,9 @@ from sqlalchemy import Connection, func, select
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.counting import HOLDS_A_PLACE, IN_THE_FIGURES, LATEST, SKIPPED
 from mteval.campaigns.crowd.joining import find_open_link
+from mteval.campaigns.people import AUTOMATIC
 from mteval.campaigns.places import FILLED
-from mteval.campaigns.suites.automatic import ANNOTATOR as AUTOMATIC
+from mteval.campaigns.tiebreaks import stranded_ties
 from mteval.dispatch.crowd.flags import gather_evidence
 from mteval.dispatch.forecast import Forecast, forecast
 from mteval.errors import plural
@@ -100,6 +101,11 @@ def campaign_status(connection: Connection, campaign: Campaign) -> Status:
             f"Set aside, as everyone who is left has skipped: {plural(len(set_aside), 'item')}. "
             "Anyone new whom you invite will be handed them."
         )
+    if not finished and not link and (stranded := stranded_ties(connection, campaign, linked)):
+        warnings.append(
+            f"Nobody is left to give the extra judgment on {plural(stranded, 'tied item')}. "
+            "Invite another annotator, or have an adjudicator rule on the votes so far."
+        )
     return Status(
         campaign=campaign.name,
         state=campaign.state,
@@ -143,7 +149,7 @@ def _annotators(connection: Connection, campaign: Campaign, linked: set[int]) ->
         judged.where(t.judgment.c.showing == 0).group_by(*by)
     ):
         counts.update({(annotator, standing): number, (annotator, origin): number})
-    for name, condition in (("holding", HOLDS_A_PLACE), ("skipped", SKIPPED)):
+    for name, condition in (("holding", HOLDS_A_PLACE), ("skipped", SKIPPED & (t.place.c.showing == 0))):
         places = select(t.place.c.annotator_id, func.count()).join(t.annotator).where(ours, condition)
         for annotator, number in connection.execute(places.group_by(t.place.c.annotator_id)):
             counts[annotator, name] = number
