@@ -4,9 +4,11 @@ from itertools import combinations, groupby
 import pytest
 from sqlalchemy import select
 
+from mteval.campaigns.create import shuffled_ids
 from mteval.dispatch.showing import past_items
 from mteval.errors import ConflictError, InputError, NotFoundError
 from mteval.store import tables as t
+from tests.support.adjudicators import voted_campaign
 from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import CLEAN, flawed, make_campaign
 
@@ -52,14 +54,15 @@ def test_order_within_a_segment_does_not_tell_the_system(sqlite):
     assert {item.translation.split()[0] for item in batch[::2]} == {"alpha", "beta"}
 
 
-def test_teams_rotate_while_few_segments_stay_open(sqlite):
+def test_teams_rotate_within_the_first_two_batches_of_the_queue(sqlite):
     make_campaign(sqlite, segments=200, systems="x", batch_size=4)
-    people, teams = annotators(sqlite, *"abcdef"), {}
-    for _ in range(12):
-        for person in people:
-            for item in person.judge_batch():
-                teams.setdefault(item.source, []).append(person.name)
-        assert sum(len(team) < 3 for team in teams.values()) <= 8
+    people = annotators(sqlite, *"abcdef")
+    teams = {f"source {key}": [] for key in shuffled_ids(map(str, range(1, 201)), seed=1)}
+    for person in people * 12:
+        queue = [source for source, team in teams.items() if len(team) < 3 and person.name not in team]
+        for item in person.judge_batch():
+            assert item.source in queue[:8]
+            teams[item.source].append(person.name)
     assert len(Counter(pair for team in teams.values() for pair in combinations(sorted(team), 2))) == 15
 
 
@@ -198,5 +201,14 @@ def test_status_warns_of_too_few_annotators(sqlite):
     make_campaign(sqlite)
     annotators(sqlite, "ann", "bo")
     assert "Invite at least 1 more" in status_of(sqlite).warnings[0]
+    annotators(sqlite, "cy")
+    assert status_of(sqlite).warnings == []
+
+
+def test_status_warns_of_a_tie_that_nobody_is_left_to_break(sqlite, tmp_path):
+    voted_campaign(
+        sqlite, tmp_path, {"alpha 1": "10"}, judgments_per_item=2, adjudication={"automatic_extra": True}
+    )
+    assert "extra judgment on 1 tied item" in status_of(sqlite).warnings[-1]
     annotators(sqlite, "cy")
     assert status_of(sqlite).warnings == []
