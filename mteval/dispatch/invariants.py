@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Select, and_, case, exc, func, select, update
+from sqlalchemy import Connection, Select, and_, case, exc, func, or_, select, update
 
 from mteval.campaigns.catalog import Campaign, find_campaign, list_campaigns
 from mteval.campaigns.counting import HAS_FREE_PLACE, LATEST, LEASED, decode_answers
@@ -14,6 +14,7 @@ from mteval.dispatch.showing import ITS_JUDGMENT
 from mteval.errors import listed
 from mteval.store import tables as t
 from mteval.store.database import Database
+from mteval.store.tables.rulings import ruling
 
 _Query = Select[*tuple[Any, ...]]
 
@@ -114,7 +115,14 @@ def _records(campaign: Campaign) -> dict[str, _Query]:
     answered = select(t.judgment.c.id).where(ITS_JUDGMENT).exists()
     by_person = judgments.where(t.judgment.c.origin == "person", LATEST)
     stranger = and_(t.annotator.c.id == t.judgment.c.annotator_id, t.annotator.c.campaign_id != campaign.id)
+    fitting = (
+        and_(ruling.c.question == each.id, ruling.c.answer.in_([*map(each.number, each.values)]))
+        for each in campaign.protocol.questions
+    )
     return {
+        "a ruling does not fit the protocol": select(ruling.c.id).where(
+            ruling.c.campaign_id == campaign.id, ruling.c.answer.is_not(None), ~or_(*fitting)
+        ),
         "an item was acknowledged, but its judgment is missing": places.where(
             t.place.c.state == "judged", ~answered
         ),

@@ -38,6 +38,8 @@ RECORDS = {
     "UPDATE place SET state = 'leased' WHERE state = 'judged'": "still on lease",
     "UPDATE judgment SET answers = replace(answers, '1', '7')": "do not fit the protocol",
     "UPDATE judgment SET answers = '[' WHERE id = 2": "do not fit the protocol (judgment 2)",
+    "INSERT INTO ruling (campaign_id, item_id, question, revision, latest, answer, votes, author_id, "
+    "created_at) VALUES (1, 1, 'tense', 1, true, 7, '1,1', 1, 0)": "a ruling does not fit the protocol",
 }
 
 
