@@ -56,7 +56,8 @@ def sqlite_engine(url: URL, wait_seconds: float, *more_pragmas: str) -> Engine:
 
 
 def postgresql_engine(url: URL, wait_seconds: float) -> Engine:
-    options = f"-c lock_timeout={int(wait_seconds * 1000)} -c synchronous_commit=on"
+    # Compiling a query takes far longer than any of an annotator's, and a wrong estimate sets it off.
+    options = f"-c lock_timeout={int(wait_seconds * 1000)} -c synchronous_commit=on -c jit=off"
     try:
         return create_engine(
             url,

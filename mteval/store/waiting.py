@@ -7,7 +7,7 @@ import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 
-from sqlalchemy import URL, Connection, Engine, bindparam, event, exc, select, text
+from sqlalchemy import URL, Connection, Engine, bindparam, event, exc, func, select, text
 
 from mteval.errors import UnavailableError
 from mteval.store import tables as t
@@ -23,8 +23,13 @@ _POLL_SECONDS = 0.005
 _STEPS_BETWEEN_SIGNS = 100_000
 
 _LOCK_NOT_AVAILABLE = "55P03"
+# Plans are kept. One made while a table was nearly empty would read all of it for each later judgment.
+_BY_INDEX = func.set_config("enable_seqscan", "off", True)
 _LOCK_CAMPAIGN = (
-    select(t.campaign.c.id).where(t.campaign.c.id == bindparam("campaign")).with_for_update(key_share=True)
+    select(_BY_INDEX)
+    .select_from(t.campaign)
+    .where(t.campaign.c.id == bindparam("campaign"))
+    .with_for_update(key_share=True)
 )
 _LONG_WRITER_IS_BUSY = text(
     """SELECT count(*) > 0 FROM pg_stat_activity, make_interval(secs => :seconds) AS lately

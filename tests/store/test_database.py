@@ -106,6 +106,16 @@ def test_annotator_waits_on_for_a_write_that_is_making_progress(database, empty_
         assert step.result().status == "item"
 
 
+def test_judgments_are_found_by_index_though_postgresql_counted_the_table_when_empty(postgresql):
+    with open_database(postgresql.new_database()) as database:
+        make_campaign(database)
+        with database.write(1) as connection:
+            connection.exec_driver_sql("ANALYZE judgment")
+            assert (
+                "Index" in connection.exec_driver_sql("EXPLAIN SELECT * FROM judgment WHERE id = 1").scalar()
+            )
+
+
 def test_prepared_statements_give_what_sqlalchemy_gives(database):
     make_campaign(database)
     query = select(t.segment, (t.segment.c.turn > 99).label("late")).where(
