@@ -10,13 +10,16 @@ perfect or useless.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from mteval.errors import InputError
 from mteval.stats.consensus.decision import UNRESOLVED, Decision, Floats, Ints
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 PRIOR_RIGHT, PRIOR_WRONG = 4.0, 1.0
 #: The fit ends when no probability falls by more than this in a round.
@@ -118,7 +121,7 @@ def _check_size(rows: int, classes: int) -> None:
         )
 
 
-def _posterior(votes: csr_array, confusion: Floats, shares: Floats) -> Floats:
+def _posterior(votes: "csr_array", confusion: Floats, shares: Floats) -> Floats:
     """(classes, rows), from each class's log odds against the first."""
     likelihood, share = np.log(np.maximum(confusion, _TINY)), np.log(np.maximum(shares, _TINY))
     odds = np.zeros((len(shares), votes.shape[0]))
@@ -130,11 +133,14 @@ def _posterior(votes: csr_array, confusion: Floats, shares: Floats) -> Floats:
     return odds
 
 
-def _distinct_rows(item: Ints, column: Ints, shape: tuple[int, int]) -> tuple[csr_array, Ints, Floats]:
+def _distinct_rows(item: Ints, column: Ints, shape: tuple[int, int]) -> tuple["csr_array", Ints, Floats]:
     """Items with the same labels from the same people are fitted once.
 
     Returns the distinct rows of the matrix of votes, each item's row, and each row's number of items.
     """
+    # The server imports this module, and few campaigns use this method.
+    from scipy.sparse import csr_array
+
     # A sum of random 64-bit numbers names a row. Two of a million rows collide once in 30 million fits.
     marks = np.random.default_rng(0).integers(2**64, size=shape[1], dtype=np.uint64)
     names = np.zeros(shape[0], dtype=np.uint64)
