@@ -120,7 +120,12 @@ def _notes_on_levels(given: list[QuestionLabels], questions: list[Answered]) -> 
     if scales := [question.id for question in questions if question.level == "ordinal"]:
         notes.append(
             f"Took {listed(scales)} as ordinal, as a campaign takes its scales; --level changes that. "
-            "A sentence score is the plain mean of a row's ratings, which assumes that they share one range."
+            + (
+                "There is no sentence score: the file does not say how its scales weigh against 0 and 1."
+                if any(question.binary and len(question.labels) for question in questions)
+                else "A sentence score is the plain mean of a row's ratings, "
+                "which assumes that they share one range."
+            )
         )
     numbers = [
         question.id

@@ -77,6 +77,13 @@ def test_an_exports_tie_breaks_and_shared_items_do_not_count(cli, tmp_path):
     assert "Simulated annotators gave 1 of the 4 judgments" in result.stderr
 
 
+def test_scales_beside_flaws_give_no_sentence_score_and_say_so(cli, tmp_path):
+    (tmp_path / "mixed.csv").write_text("segment,system,annotator,ok,stars\n1,a,ann,1,5\n1,a,bo,0,3\n")
+    result = cli("agreement", "mixed.csv", "--json")
+    assert json.loads(result.stdout)["score_agreement"] is None
+    assert "There is no sentence score" in result.stderr
+
+
 def test_the_command_loads_no_database_or_server(tmp_path):
     path = write_labels(tmp_path / "labels.csv", RATINGS[:, :1])
     command = [sys.executable, "-X", "importtime", "-m", "mteval", "agreement", path]
