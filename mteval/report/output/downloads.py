@@ -92,11 +92,3 @@ def is_folder(path: str | Path) -> bool:
             "that gets every table as CSV and LaTeX, and every chart as SVG and PDF."
         )
     return False
-
-
-def report_files(reports: Sequence[Report]) -> dict[str, bytes]:
-    return Downloads.of(reports).files()
-
-
-def report_fragment(reports: Sequence[Report], href_prefix: str = "") -> str:
-    return Downloads.of(reports).fragment(href_prefix)
