@@ -107,9 +107,8 @@ def _concord(metrics: Sequence[MetricFigures]) -> list[str]:
             finding += f" (Kendall's tau {kendall.value:.2f}, {format_p(kendall.p_value)})."
         if metric.discords:
             clear = sum((each.pair.p_value or 1) < SIGNIFICANCE for each in metric.discords)
-            finding += (
-                f" People find a significant difference in {clear or 'none'} of the pairs where they part."
-            )
+            against = "significant human preference"
+            finding += f" It goes against {plural(clear, against) if clear else f'no {against}'}."
         findings.append(finding)
     return findings or ["Comparing a metric with people needs at least two judged systems."]
 
