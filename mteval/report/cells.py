@@ -66,14 +66,27 @@ def numeric_columns(table: Table) -> list[bool]:
     ]
 
 
-def column_groups(needs: Sequence[int], width: int, gap: int) -> list[list[int]]:
-    """Split columns that need more than ``width`` into groups, each of which starts with the first."""
-    groups = [[0]]
-    for at in range(1, len(needs)):
-        if len(groups[-1]) > 1 and sum(needs[each] + gap for each in groups[-1]) + needs[at] > width:
-            groups.append([0])
+def column_groups(table: Table, needs: Sequence[int], width: int, gap: int) -> list[list[int]]:
+    """Split columns that need more than ``width`` into groups. Each starts with those that name a row."""
+    names = _naming_columns(table)
+    groups = [list(range(names))]
+    for at in range(names, len(needs)):
+        if len(groups[-1]) > names and sum(needs[each] + gap for each in groups[-1]) + needs[at] > width:
+            groups.append(list(range(names)))
         groups[-1].append(at)
     return groups
+
+
+def _naming_columns(table: Table) -> int:
+    """The first column, and up to two more of plain names where rows need them to differ, as pairs do."""
+    count = 1
+    while (
+        count < min(3, len(table.columns))
+        and len({tuple(row[:count]) for row in table.rows}) < len(table.rows)
+        and all(isinstance(row[count], str) for row in table.rows)
+    ):
+        count += 1
+    return count
 
 
 def digits_to_tell_apart(values: Iterable[float | None], least: int = 2) -> int:

@@ -65,7 +65,7 @@ def _print_section(console: Console, section: Section, details: bool, underline:
 
 
 def _pieces(table: Table, width: int, longest_text: int | None) -> Iterator[RichTable]:
-    """The table, in several pieces that repeat its first column if it is too wide. No figure is cut."""
+    """The table, in several pieces that repeat its rows' names if it is too wide. No figure is cut."""
     numeric = numeric_columns(table)
     cells = [
         [format_cell(*each, longest_text) for each in zip(row, table.columns, strict=True)]
@@ -76,7 +76,7 @@ def _pieces(table: Table, width: int, longest_text: int | None) -> Iterator[Rich
         longest = max(cell_len(row[at]) for row in cells)
         heading = max(map(cell_len, column.title.split()), default=0)
         needs.append(max(heading, longest if numeric[at] else min(longest, _WRAPPED)))
-    for group in column_groups(needs, width, _GAP):
+    for group in column_groups(table, needs, width, _GAP):
         piece = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         widths = _share_room([needs[at] for at in group], [_fullest(table, cells, at) for at in group], width)
         for at, room in zip(group, widths, strict=True):

@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -108,6 +109,12 @@ def test_latex_shows_users_text_as_text():
     assert escape("--beam 1–2") == "-{}-beam 1--2"
     assert r"\caption{50\% \& \$}" in text
     assert r"\relax [x] \textbackslash{}input\{y\} & $-$1.50 \\" in text
+
+
+def test_the_ranking_is_one_latex_table(reports):
+    table = next(table for table in Downloads.of(reports[:1]).tables if table.id == "systems")
+    longer = replace(table, rows=[("transformer-v2", *row[1:]) for row in table.rows])
+    assert table_latex(longer).count(r"\begin{table}") == 1
 
 
 def test_a_table_too_large_for_a_page_goes_on_in_further_floats():

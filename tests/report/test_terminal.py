@@ -25,3 +25,10 @@ def test_different_scores_never_print_the_same():
 
 def test_a_tiny_p_value_is_not_shown_as_zero():
     assert format_cell(0.00004, Column("p", 3, p_value=True)) == "<0.001"
+
+
+def test_each_piece_of_a_split_table_names_both_systems_of_a_pair():
+    rows = [["alpha", other, *[1000.25] * 6] for other in ("beta", "gamma")]
+    table = Table("t", "T", [Column("A"), Column("B"), *[Column("Figure")] * 6], rows)
+    text = render_terminal([Section("s", "S", tables=[table])], width=50)
+    assert text.count("alpha") == 2 * text.count("gamma") == 4

@@ -28,7 +28,7 @@ _ESCAPES = str.maketrans(
 )
 _LIGATURES = re.compile(r"(?<=-)(?=-)|(?<=,)(?=,)|(?<=')(?=')")
 #: In characters at footnote size: an article's line, the space between columns, and a wrapped column's least.
-_LINE, _GAP, _WRAPPED = 76, 3, 12
+_LINE, _GAP, _WRAPPED = 80, 2, 12
 #: A table cannot break across pages, so a longer one goes on in another.
 _LINES_ON_A_PAGE = 40
 _LONGEST_TEXT = 400
@@ -47,12 +47,12 @@ def table_latex(table: Table) -> str:
         [format_cell(*each, _LONGEST_TEXT) for each in zip(row, table.columns, strict=True)]
         for row in table.rows
     ]
-    wants = [max(len(row[at]) for row in (titles, *cells)) for at in range(len(titles))]
+    wants = [max(_width(row[at]) for row in (titles, *cells)) for at in range(len(titles))]
     longest = _WRAPPED if any(isinstance(cell, Text) for row in table.rows for cell in row) else 2 * _WRAPPED
     wraps = [not number and want > longest for number, want in zip(numeric, wants, strict=True)]
     needs = [_WRAPPED if wrap else want for wrap, want in zip(wraps, wants, strict=True)]
     floats: list[str] = []
-    for group in column_groups(needs, _LINE, _GAP):
+    for group in column_groups(table, needs, _LINE, _GAP):
         wrapped = [at for at in group if wraps[at]]
         spare = _LINE - sum(needs[at] + _GAP for at in group) + _GAP
         room = _WRAPPED + max(0, spare) // max(len(wrapped), 1)
@@ -75,6 +75,11 @@ def table_latex(table: Table) -> str:
     return "\n".join(floats)
 
 
+def _width(text: str) -> int:
+    """Roughly, in digits: punctuation is narrower than they are, and capitals are wider."""
+    return round(sum(0.6 if each in " .,[]" else 1.5 if each.isupper() else 1 for each in text))
+
+
 def _cell(text: str, numeric: bool, wraps: bool) -> str:
     if wraps:
         return f"\\raggedright {escape(text)}"
@@ -91,7 +96,11 @@ def _row(cells: list[str]) -> str:
 def _float(table: Table, layout: str, header: str, rows: list[str], *, first: bool) -> str:
     caption = f"\\caption{{{escape(table.caption)}{'' if first else ' (continued)'}}}"
     lines = [
-        *(r"\begin{table}[htbp]", r"\centering\footnotesize", caption + f"\\label{{tab:{table.id}}}" * first),
+        *(
+            r"\begin{table}[htbp]",
+            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+            caption + f"\\label{{tab:{table.id}}}" * first,
+        ),
         *(f"\\begin{{tabular}}{{@{{}}{layout}@{{}}}}", r"\toprule", header, r"\midrule", *rows),
         *(r"\bottomrule", r"\end{tabular}", r"\end{table}", ""),
     ]

@@ -129,7 +129,7 @@ def _range(system: SystemScore) -> str | None:
 def _scores_table(ranking: Ranking, digits: int) -> Table:
     columns = [Column("System"), Column("Score", digits), Column("Segments")]
     if ranking.ranked:
-        columns += [Column("Rank"), Column("Rank range"), Column("Group"), Column("Cluster")]
+        columns += [Column("Rank"), Column("Range"), Column("Group"), Column("Cluster")]
     rows = [
         (s.name, s.score, s.segments, s.rank, _range(s), " ".join(s.groups) or None, s.cluster)[
             : len(columns)
