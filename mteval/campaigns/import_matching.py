@@ -90,6 +90,10 @@ def _item_ids(connection: Connection, campaign: Campaign, table: Table) -> Codes
             return (
                 f'segment {key} is outside the sample. Create the campaign without "sample", or drop the row.'
             )
+        if padded := next((each for each in segments if each.lstrip("0") == key), None):
+            return (
+                f'there is no segment "{key}", but one "{padded}". A spreadsheet may have dropped the zeros.'
+            )
         return f'there is no segment "{key[:40]}". Its id is its line number from 1, or its id in the suite.'
 
     problems, keys, names = Problems(), table.values("segment"), table.values("system")

@@ -52,6 +52,10 @@ def hand_out_sheet(
     name = clean_name(name, "a person")
     if name == AUTOMATIC:
         raise InputError(f'The name "{AUTOMATIC}" is kept for automatic answers. Choose another.')
+    if path.suffix.lower() != ".xlsx":
+        raise InputError(f"{path} cannot be written as a sheet. End its name in .xlsx.")
+    if path.exists():
+        raise ConflictError(f"{path} exists already, and may hold someone's answers. Name another file.")
     with replacing(path) as scratch:
         with database.write() as connection:
             campaign = find_campaign(connection, campaign_name, lock=True)

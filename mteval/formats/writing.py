@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import secrets
 import shutil
 import tempfile
@@ -29,6 +30,8 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():
         yield path  # A pipe or a device, such as /dev/stdout, is written in place.
         return
+    if _is_database(path):
+        raise InputError(f"{path} belongs to a database, whose judgments would be lost. Name another file.")
     path = path.resolve()
     scratch = path.with_name(f".{secrets.token_hex(4)}.{path.name}")
     try:
@@ -36,6 +39,14 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _is_database(path: Path) -> bool:
+    main = Path(re.sub(r"-(wal|shm)$", "", str(path)))
+    if not main.is_file():
+        return False
+    with main.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Value]]) -> bytes:

@@ -3,6 +3,7 @@ import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -246,3 +247,10 @@ def test_unclear_marks_and_retired_judgments_can_be_got_out(database, load, tmp_
     table = read_table(InputFile.at(tmp_path / "out.csv"), ["standing"])
     assert (table.cells("standing"), table.cells("unclear")) == (["counted", "retired"], ["1", ""])
     assert len(read_labels(table.file).items) == 1
+
+
+@pytest.mark.parametrize("ending", ["", "-wal"])
+def test_export_never_replaces_a_database(sqlite, ending):
+    make_campaign(sqlite)
+    with pytest.raises(InputError, match="belongs to a database"):
+        export_judgments(sqlite, "news", Path(f"{location_of(sqlite)}{ending}".removeprefix("sqlite:///")))

@@ -137,6 +137,13 @@ def test_sheet_of_another_campaign_is_refused(sqlite, sheet):
         take_back_sheet(sqlite, "news", sheet)
 
 
+def test_new_sheet_never_replaces_one_that_came_back(sqlite, sheet):
+    make_campaign(sqlite)
+    hand_out_sheet(sqlite, "news", "ann", sheet.path, 2, 14)
+    with pytest.raises(ConflictError, match="may hold someone's answers"):
+        hand_out_sheet(sqlite, "news", "ann", sheet.path, 2, 14)
+
+
 def test_import_of_a_sheet_points_to_its_command(sqlite, sheet):
     make_campaign(sqlite)
     hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
