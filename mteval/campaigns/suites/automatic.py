@@ -25,8 +25,6 @@ from mteval.formats.suites.phenomena import in_branches
 from mteval.store import tables as t
 from mteval.store.bulk import chunks, insert_many
 
-ANNOTATOR = AUTOMATIC
-
 _ITEMS = select(t.item.c.id, t.item.c.translation, t.segment.c.key).select_from(t.item.join(t.segment))
 
 
@@ -72,7 +70,7 @@ def store_automatic(
     ]
     if not matched:
         return 0
-    author = ensure_annotators(connection, campaign.id, [ANNOTATOR])[ANNOTATOR]
+    author = ensure_annotators(connection, campaign.id, [AUTOMATIC])[AUTOMATIC]
     common = {"annotator_id": author, "origin": "automatic", "created_at": time.time()}
     rows = (
         {**common, "item_id": item.id, "answers": _encoded(campaign, matches.of(item))} for item in matched
