@@ -98,6 +98,8 @@ def measure(case, location, seconds, folder, against=None):
         started, _ = usage(pid)
         load = run_load(port, tokens, seconds, case.ask_again)
         ended, megabytes = usage(pid)
+    if not load.latencies:
+        sys.exit(f"{case.name}: no cycle ended in {seconds:g} seconds. Errors: {load.errors[:3]}")
     lost = len(load.latencies) - (judgments(location) - before)
     show(
         *(case.name, f"{case.items:,}", case.annotators, f"{load.rate:,.0f}"),
@@ -158,8 +160,8 @@ def compare(options, folder, peer):
     if options.postgresql:
         for case in (
             Case("gunicorn, 2 workers, PostgreSQL", usual, workers=2),
-            Case("gunicorn, 2 workers, PostgreSQL, 90% finished", large, finished=0.9, workers=2),
             Case("gunicorn, 2 workers, PostgreSQL, all arriving at once", usual, annotators=200, workers=2),
+            Case("gunicorn, 2 workers, PostgreSQL, 90% finished", large, finished=0.9, workers=2),
         ):
             with scratch_postgresql(options.postgresql) as location:
                 measure(case, location, options.seconds, folder, base)

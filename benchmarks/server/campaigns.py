@@ -4,7 +4,7 @@ import json
 import time
 
 from load import QUESTIONS
-from sqlalchemy import select, update
+from sqlalchemy import insert, literal, select, update
 
 from mteval.campaigns.catalog import find_campaign
 from mteval.campaigns.create import create_campaign
@@ -71,8 +71,11 @@ def _finish(connection, turns):
         }
 
     insert_many(connection, t.place, map(place, pairs()))
-    judged = {"answers": answers, "origin": "simulated", "created_at": now}
-    insert_many(connection, t.judgment, (pair | judged for pair in pairs()))
+    judged = select(
+        *t.place.c["item_id", "annotator_id", "changed_at"], literal(answers), literal("simulated")
+    )
+    columns = ["item_id", "annotator_id", "created_at", "answers", "origin"]
+    connection.execute(insert(t.judgment).from_select(columns, judged))
     connection.execute(update(t.item).where(*done).values(free=0))
     for person, count in held.items():
         behind = {"judged": count, "batch": -(-count // 20), "batch_items": count and (count - 1) % 20 + 1}
