@@ -52,7 +52,8 @@ class ShallowRequest(Request):
         try:
             value = super().get_json(force, silent, cache)
             if _fits(value, MAX_NESTING):
-                return value
+                # flask-openapi would parse a string once more, past this limit.
+                return None if isinstance(value, str) else value
         except RecursionError:
             pass
         raise InputError(f"The body nests deeper than the limit of {MAX_NESTING} levels.")

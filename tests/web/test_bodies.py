@@ -46,3 +46,10 @@ def test_nesting_has_a_stated_limit(sqlite, levels, status):
     client = create_app(sqlite).test_client()
     reply = client.post("/api/v1/judgments", data=body, content_type="application/json", headers=headers)
     assert (reply.status_code, "limit of 8 levels" in reply.json["error"]) == (status, status == 422)
+
+
+def test_json_inside_a_string_is_not_parsed(sqlite):
+    make_campaign(sqlite)
+    headers = {"Authorization": f"Bearer {invite(sqlite, 'news', ['ann'])[0].token}"}
+    reply = create_app(sqlite).test_client().post("/api/v1/skips", json='{"item": "none"}', headers=headers)
+    assert (reply.status_code, "must be a JSON object" in reply.json["error"]) == (422, True)
