@@ -66,7 +66,8 @@ class Lanes:
     def add_task(self, channel: HTTPChannel) -> None:
         request: Any = channel.requests[0]
         writes = not request.error and self._site.route_of(request.path) in _WRITES
-        (self._add_write if writes else self._add_other)(channel)
+        # Sending can block on a client that has not read its earlier replies, and others would wait with it.
+        (self._add_write if writes and not channel.total_outbufs_len else self._add_other)(channel)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         reply: _Reply | None = getattr(self._thread, "reply", None)

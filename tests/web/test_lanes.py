@@ -14,6 +14,8 @@ from mteval.web.site import Site
 
 
 class Channel:
+    total_outbufs_len = 0
+
     def __init__(self, lanes, replies, body):
         self.lanes, self.replies, self.addr = lanes, replies, ("127.0.0.1", 1)
         self.server = SimpleNamespace(adj=Adjustments(), effective_port=1, server_name="test")
@@ -45,3 +47,15 @@ def test_slow_view_that_leaves_its_group_holds_up_nobody(sqlite):
     assert replies.get(timeout=30) == b"quick"
     released.set()
     assert replies.get(timeout=30) == b"slow"
+
+
+def test_client_that_reads_no_replies_holds_up_nobody(sqlite):
+    app, replies, released = Flask("test"), SimpleQueue(), threading.Event()
+    app.post("/api/v1/next")(lambda: request.data)
+    lanes = Lanes(app, sqlite, Site())
+    stalled = Channel(lanes, replies, b"unread")
+    stalled.total_outbufs_len, stalled.service = 2**24, lambda: released.wait(60)
+    for channel in (stalled, Channel(lanes, replies, b"quick")):
+        lanes.add_task(channel)
+    assert replies.get(timeout=30) == b"quick"
+    released.set()
