@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from mteval.report.document import Link, Section, Table
 
+SIMULATED = " (simulated annotators)"
+
 
 def label_simulated(section: Section) -> Section:
     """Mark every title and caption, since a table or chart may be copied out alone."""
 
     def label(title: str) -> str:
-        return title if "simulated annotators" in title else f"{title} (simulated annotators)"
+        return title if "simulated annotators" in title else title + SIMULATED
 
     return _changed(section, label, label, str)
 

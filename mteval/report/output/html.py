@@ -11,6 +11,7 @@ from markupsafe import Markup
 from mteval.protocols.languages import direction, html_language
 from mteval.report.cells import format_cell, format_number, numeric_columns
 from mteval.report.document import Link, Section, Text
+from mteval.report.labelling import SIMULATED
 from mteval.stats.estimate import Estimate
 
 _PACKAGE = "mteval.report.output"
@@ -47,6 +48,7 @@ def _environment() -> Environment:
     )
     for function in (direction, format_cell, format_number, html_language, numeric_columns):
         environment.globals[function.__name__] = function
+    environment.globals["SIMULATED"] = SIMULATED
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     environment.tests["text"] = lambda cell: isinstance(cell, Text)
     environment.tests["link"] = lambda cell: isinstance(cell, Link)
