@@ -1,7 +1,7 @@
 """Dawid-Skene against crowd-kit's, on the same simulated labels, each with its default settings.
 
-    python -m venv /tmp/peer && /tmp/peer/bin/pip install crowd-kit
-    python benchmarks/dawid_skene.py --peer /tmp/peer/bin/python [--labels 1000000]
+    python -m venv ../peer && ../peer/bin/pip install crowd-kit
+    python benchmarks/dawid_skene.py --peer ../peer/bin/python [--labels 1000000]
 
 Times are CPU seconds. "Fit" runs from a data frame in memory to the labels, and is the best of three.
 "Whole program" adds starting Python, reading the CSV file and writing the result.

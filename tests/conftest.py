@@ -1,8 +1,13 @@
 import os
+from hashlib import sha256
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from mteval.campaigns import create
 
 pytest_plugins = ["tests.support.browser", "tests.support.programs", "tests.support.databases"]
 
@@ -16,6 +21,13 @@ settings.load_profile("seeded")
 def _no_settings_of_the_user(monkeypatch):
     for name in [name for name in os.environ if name.startswith("MTEVAL_") and "_TEST_" not in name]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def _same_salts_in_every_run(request, monkeypatch):
+    """A campaign's salt decides its batches. Each campaign still has its own."""
+    salts = (sha256(f"{request.node.nodeid} {number}".encode()).hexdigest()[:32] for number in count())
+    monkeypatch.setattr(create, "secrets", SimpleNamespace(token_hex=lambda _: next(salts)))
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 
 @pytest.fixture(scope="session")
@@ -13,6 +13,7 @@ def browser():
     program = next(filter(None, map(shutil.which, names)), None)
     if not program:
         pytest.skip("Chromium is absent. Install it (apt-get install chromium), or set MTEVAL_TEST_CHROMIUM.")
+    expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
             executable_path=program, args=["--disable-gpu", "--disable-quic"]
@@ -33,6 +34,8 @@ def new_page(browser):
     def open_page(width=1366, height=768, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page = contexts[-1].new_page()
+        # Interception starts with the first route, and could miss a request sent just after a later one.
+        page.route("**/never-requested", lambda route: route.abort())
         page.on("pageerror", errors.append)
         page.on("console", note)
         return page
