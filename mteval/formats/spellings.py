@@ -22,14 +22,17 @@ def distinct_labels(cells: list[str]) -> tuple[list[str], list[int]]:
     for cell in cells:
         label = spellings.get(cell, cell)
         if (number := parse_number(label)) is not None:
-            # 007 is a name, not a number.
-            label = label if label.isdigit() and label.isascii() else number_text(number)
+            # 007 is a name, not a number. A label that is plain already is kept, not copied: a million
+            # measurements can all differ.
+            if not (label.isdigit() and label.isascii()) and (plain := number_text(number)) != label:
+                label = plain
             numbers[label] = number
         elif label:
             label = words.setdefault(header_key(plain_id(label)), label)
         labels.append(label)
     numbers |= {word: float(truth) for word in words.values() if (truth := parse_truth(word)) is not None}
     values = sorted(sorted(numbers), key=numbers.__getitem__) + sorted(set(words.values()) - numbers.keys())
+    del numbers
     position = {value: code for code, value in enumerate(values)}
     return values, [position.get(label, -1) for label in labels]
 

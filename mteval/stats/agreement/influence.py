@@ -14,7 +14,7 @@ from mteval.stats.agreement.sums import MOST_RERANKED, alpha_statistic
 #: A long ordinal scale is ranked anew for each annotator, up to this many labels times annotators.
 MOST_RECOUNTED = 10_000_000
 _CELLS_AT_ONCE = 1_000_000
-_LABELS_AT_ONCE = 250_000
+_LABELS_AT_ONCE = 50_000
 
 
 def strictness(labels: Labels, annotators: int) -> Floats:
