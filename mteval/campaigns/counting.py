@@ -20,6 +20,8 @@ COUNTED = and_(t.judgment.c.standing == "counted", t.judgment.c.showing == 0)
 FILLS_A_PLACE = and_(COUNTED, t.judgment.c.origin != "automatic")
 HOLDS_A_PLACE = and_(LEASED, t.place.c.showing == 0)
 IN_THE_FIGURES = t.item.c.kind == "output"
+#: Follows the id of a segment that a revised suite has reworded or removed.
+RETIRED_MARK = " (retired "
 
 
 def encode_answers(protocol: Protocol, answers: Mapping[str, Answer]) -> str:

@@ -9,10 +9,10 @@ import pandas as pd
 from sqlalchemy import Connection, select
 
 from mteval.campaigns.catalog import Campaign
-from mteval.campaigns.counting import encode_answers
+from mteval.campaigns.counting import RETIRED_MARK, encode_answers
 from mteval.campaigns.people import AUTOMATIC, annotator_ids
 from mteval.campaigns.settings import clean_name
-from mteval.errors import InputError, Problems, plural, suggest
+from mteval.errors import InputError, Problems, listed, plural, suggest
 from mteval.formats.cells import parse_seconds, parse_time, plain_id
 from mteval.formats.judgments import JudgmentRows
 from mteval.formats.layout import ORIGINS, combined, first_rows, look_alikes, repeats
@@ -71,6 +71,7 @@ def match_items(connection: Connection, campaign: Campaign, rows: JudgmentRows) 
         )
     warnings += look_alikes("annotators", table.values("annotator"), annotator_ids(connection, campaign.id))
     warnings += _other_texts(connection, campaign, table, item_id) + _unread_times(table)
+    warnings += _reworded(connection, campaign, table)
     return _once_each(campaign, matched.where(~empty)), warnings
 
 
@@ -149,6 +150,20 @@ def _other_texts(connection: Connection, campaign: Campaign, table: Table, item_
                 f"({plural(len(other), 'row')} in all). Check that the table numbers segments from 1."
             )
     return warnings
+
+
+def _reworded(connection: Connection, campaign: Campaign, table: Table) -> list[str]:
+    """A table names no wording, so only its owner knows which question its rows answer."""
+    retired = select(t.segment.c.key).where(
+        t.segment.c.campaign_id == campaign.id, t.segment.c.position.is_(None)
+    )
+    earlier = {key.rpartition(RETIRED_MARK)[0] for key in connection.scalars(retired)}
+    if not (keys := [key for key in table.values("segment") if _known(key, earlier) in earlier]):
+        return []
+    return [
+        f"`suite update` has reworded {listed(keys)}. Rows for these count as answers to the new wording, "
+        "so a table from before the update must leave them out."
+    ]
 
 
 def _unread_times(table: Table) -> list[str]:

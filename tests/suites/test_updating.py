@@ -45,6 +45,15 @@ def test_answer_to_the_old_wording_is_kept_but_not_counted(start):
     assert ana.next().item.question == "Clearer?"
 
 
+def test_import_warns_of_rows_whose_question_was_reworded(start):
+    probe = start(entries=[A1, A2], outputs={"mt": ["right a1", "right a2"]})
+    probe.judge()
+    probe.run("export", "-o", "before.csv")
+    assert "reworded" not in probe.run("import", "before.csv", "--dry-run").stderr
+    probe.run("suite update", write_rows("revised.csv", [A1, {**A2, "question": "Clearer?"}]))
+    assert "has reworded a2. " in probe.run("import", "before.csv", "--dry-run").stderr
+
+
 def test_new_translations_come_from_the_campaign_file_beside_the_suite(start, tmp_path):
     probe = start()
     probe.judge()

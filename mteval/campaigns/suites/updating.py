@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, select, update
 
 from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.corpus import load_corpus
+from mteval.campaigns.counting import RETIRED_MARK
 from mteval.campaigns.create import segment_columns
 from mteval.campaigns.items import (
     free_places,
@@ -203,7 +204,7 @@ def _retire(connection: Connection, campaign: Campaign, keys: Mapping[int, str])
         connection.execute(
             update(t.segment).where(t.segment.c.id == bindparam("segment")),
             [
-                {"segment": each, "key": f"{keys[each]} (retired {mark})", "position": None, "turn": None}
+                {"segment": each, "key": f"{keys[each]}{RETIRED_MARK}{mark})", "position": None, "turn": None}
                 for each in ids
             ],
         )
