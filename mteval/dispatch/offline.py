@@ -20,7 +20,7 @@ from mteval.dispatch.crowd.course import find_course, has_done_enough, must_cons
 from mteval.dispatch.recording import record_judgment
 from mteval.dispatch.showing import PLACES, shown_item
 from mteval.dispatch.steps import MAX_COMMENT_CHARACTERS, ShownItem, Submission
-from mteval.dispatch.worker import Worker, working
+from mteval.dispatch.worker import Worker, working, working_in
 from mteval.errors import ConflictError, InputError, Problems, listed, plural
 from mteval.formats.options import PLAIN, TableOptions
 from mteval.formats.sheets import FilledRow, SheetItem, read_sheet, write_sheet
@@ -56,13 +56,10 @@ def hand_out_sheet(
         raise InputError(f"{path} cannot be written as a sheet. End its name in .xlsx.")
     if path.exists():
         raise ConflictError(f"{path} exists already, and may hold someone's answers. Name another file.")
-    with replacing(path) as scratch:
-        with database.write() as connection:
-            campaign = find_campaign(connection, campaign_name, lock=True)
-            caller = Caller(
-                "annotator", ensure_annotators(connection, campaign.id, [name])[name], name, campaign
-            )
-        with working(database, caller, time.time()) as worker, scratch.open("wb") as stream:
+    with replacing(path) as scratch, database.write() as connection:
+        campaign = find_campaign(connection, campaign_name, lock=True)
+        caller = Caller("annotator", ensure_annotators(connection, campaign.id, [name])[name], name, campaign)
+        with working_in(connection, caller, time.time()) as worker, scratch.open("wb") as stream:
             leased = _lease(worker, name, items, days)
             languages = (campaign.settings.source_language, campaign.settings.target_language)
             write_sheet(stream, campaign.protocol, languages, leased)

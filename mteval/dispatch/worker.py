@@ -51,12 +51,18 @@ class Worker:
 @contextmanager
 def working(database: Database, caller: Caller, now: float) -> Iterator[Worker]:
     """A write transaction in which nobody else changes the caller's campaign."""
-    with database.write(caller.campaign.id) as connection:
-        state, excluded_at, *kept = _STATE.one(connection, {"annotator": caller.annotator_id})
-        worker = Worker(
-            connection, caller.annotator_id, caller.campaign, now, state, excluded_at is not None, *kept
-        )
+    with database.write(caller.campaign.id) as connection, working_in(connection, caller, now) as worker:
         yield worker
-        changed = {name: getattr(worker, name) for name in _KEPT}
-        if list(changed.values()) != kept:
-            _SAVE.run(connection, {"annotator": worker.id, **changed})
+
+
+@contextmanager
+def working_in(connection: Connection, caller: Caller, now: float) -> Iterator[Worker]:
+    """For a write transaction that holds the campaign's lock already."""
+    state, excluded_at, *kept = _STATE.one(connection, {"annotator": caller.annotator_id})
+    worker = Worker(
+        connection, caller.annotator_id, caller.campaign, now, state, excluded_at is not None, *kept
+    )
+    yield worker
+    changed = {name: getattr(worker, name) for name in _KEPT}
+    if list(changed.values()) != kept:
+        _SAVE.run(connection, {"annotator": worker.id, **changed})

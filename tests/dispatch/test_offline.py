@@ -144,6 +144,15 @@ def test_new_sheet_never_replaces_one_that_came_back(sqlite, sheet):
         hand_out_sheet(sqlite, "news", "ann", sheet.path, 2, 14)
 
 
+def test_refused_sheet_leaves_no_name_and_no_file(database, sheet, tmp_path):
+    make_campaign(database, judgments_per_item=1)
+    hand_out_sheet(database, "news", "ann", sheet.path, 100, 14)
+    with pytest.raises(ConflictError, match="Nothing is left for bo"):
+        hand_out_sheet(database, "news", "bo", tmp_path / "bo.xlsx", 100, 14)
+    assert list(status_of(database).annotators) == ["ann"]
+    assert not list(tmp_path.glob("*bo.xlsx"))
+
+
 def test_import_of_a_sheet_points_to_its_command(sqlite, sheet):
     make_campaign(sqlite)
     hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
