@@ -43,6 +43,17 @@ def test_check_reports_every_fault_with_its_line(cli):
         assert cause in error
 
 
+def test_samples_that_take_too_long_to_compare_are_reported_and_their_item_goes_to_people(start, tmp_path):
+    tangled = entry("a", yes_examples="[a]" * 600 + "y", no_examples="[a]" * 600 + "n")
+    write_rows(tmp_path / "tangled.csv", [tangled])
+    outputs = {"mt": ["a" * 600 + "n!"]}
+    probe = start(suite="tangled.csv", outputs=outputs, automatic_answers=True, audit_rate=0)
+    compared, matched = probe.created.warnings
+    assert "line 2: comparing the yes and no samples takes more than the limit" in compared
+    assert matched.endswith("people will judge: a.")
+    assert probe.judge() == outputs["mt"] * 3
+
+
 def test_source_gives_one_line_for_each_sentence(cli):
     write_rows("suite.csv", [entry("a", source="two\nlines"), entry("b", source="猫")])
     assert cli("suite", "source", "suite.csv").stdout == "two lines\n猫\n"

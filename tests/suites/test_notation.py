@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mteval.errors import InputError
-from mteval.formats.suites.notation import Sample, shared_translation
+from mteval.formats.suites.notation import Sample, fits, shared_translation
 from mteval.formats.suites.phenomena import join_path, split_path
 
 
 @pytest.mark.parametrize(
-    ("notation", "fits", "misfits"),
+    ("notation", "readings", "misfits"),
     [
         ("He [then] (left/went [away]) .", ["He left.", "He  then went away."], ["Heleft.", "He went home."]),
         (
@@ -24,9 +24,9 @@ from mteval.formats.suites.phenomena import join_path, split_path
         ("don't a.c*", ["don’t a.c*"], ["don't abc"]),
     ],
 )
-def test_sample_matches_its_readings_and_no_others(notation, fits, misfits):
+def test_sample_matches_its_readings_and_no_others(notation, readings, misfits):
     sample = Sample.parse(notation)
-    assert [text for text in fits + misfits if sample.matches(text)] == fits
+    assert [text for text in readings + misfits if fits([sample], text)] == readings
 
 
 @pytest.mark.parametrize(
@@ -46,9 +46,15 @@ def test_bad_notation_names_its_cause(notation, cause):
 
 
 def test_more_combinations_than_could_be_listed_are_matched():
-    assert Sample.parse("(a/b)" * 200).matches("ab" * 100)
-    assert not Sample.parse("[a]" * 80 + "b").matches("a" * 60 + "c")
-    assert shared_translation(Sample.parse("(a/b)" * 200), Sample.parse("(b/c)" * 200)) == "b" * 200
+    assert fits([Sample.parse("(a/b)" * 200)], "ab" * 100)
+    assert not fits([Sample.parse("[a]" * 80 + "b")], "a" * 60 + "c")
+    assert shared_translation([Sample.parse("(a/b)" * 200)], [Sample.parse("(b/c)" * 200)]) == "b" * 200
+
+
+def test_the_most_samples_that_a_sentence_may_have_are_compared_within_the_limit():
+    start = "The [new] committee (said/stated) [on Monday] that it would [soon] publish the report "
+    yes, no = ([Sample.parse(f"{start}{side}{n}.") for n in range(50)] for side in "yn")
+    assert shared_translation(yes, no) is None
 
 
 def _sequence(parts):
@@ -71,7 +77,7 @@ notations = st.recursive(
 
 @given(notations, notations)
 def test_overlap_agrees_with_listing_every_reading(one, other):
-    shared = shared_translation(Sample.parse(one[0]), Sample.parse(other[0]))
+    shared = shared_translation([Sample.parse(one[0])], [Sample.parse(other[0])])
     assert shared in ((one[1] & other[1]) or {None})
 
 

@@ -52,7 +52,7 @@ def match_outputs(settings: Settings, corpus: Corpus) -> Matches:
                     answers[record.id, text] = answer
             except TimeoutError:
                 slow.append(record.id)
-    cut_off = f"A pattern ran too long and was cut off, so people will judge: {listed(dict.fromkeys(slow))}."
+    cut_off = f"Matching ran too long and was cut off, so people will judge: {listed(dict.fromkeys(slow))}."
     return Matches(answers, (cut_off,) if slow else ())
 
 

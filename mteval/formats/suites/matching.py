@@ -9,7 +9,7 @@ import regex
 
 from mteval.errors import InputError
 from mteval.formats.suites.entries import Details
-from mteval.formats.suites.notation import Sample
+from mteval.formats.suites.notation import Sample, fits
 
 #: Processor time for one pattern on one translation. Real patterns take microseconds.
 PATTERN_SECONDS = 0.1
@@ -37,14 +37,14 @@ class Matcher:
     def answer(self, translation: str) -> int | None:
         """1 for yes, 0 for no, and None where people must decide: nothing fits, or both sides do.
 
-        A whole translation or sample outranks a pattern. Raises `TimeoutError` if a pattern is cut off.
+        A whole translation or sample outranks a pattern. Raises `TimeoutError` if either is cut off.
         """
         text, details = translation.strip(), self.details
         if not text:
             return None
         yes, no = text in details.yes_translations, text in details.no_translations
         if any(self._samples):
-            yes, no = (any(sample.matches(text) for sample in side) for side in self._samples)
+            yes, no = (fits(side, text) for side in self._samples)
         if not (yes or no):
             yes, no = (bool(each and each.search(text, timeout=PATTERN_SECONDS)) for each in self._patterns)
         return None if yes == no else int(yes)

@@ -9,15 +9,19 @@ script that separates its words, so ``He [then] left .`` and ``猫 (が/は) 寝
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import count, product
 from typing import Self
 
 from mteval.errors import InputError
 
 MAX_SAMPLE_CHARACTERS = 2_000
 MAX_NESTING = 50
+#: For all the comparisons of one sentence's samples, with each other or with one translation.
+#: A real sample takes about a hundred.
+MAX_STEPS = 500_000
 
 _MARKS = str.maketrans("（）［］／", "()[]/")
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -99,21 +103,31 @@ class Sample:
     def is_silent(self, node: int) -> bool:
         return node != _END and self.letters[node] in ("", " ")
 
-    def matches(self, translation: str) -> bool:
-        return shared_translation(self, Sample.literal(translation)) is not None
-
 
 #: A node of each sample, whether each has passed a space since its last letter, and whether that letter
 #: belongs to a spaced script.
 _State = tuple[int, int, bool, bool, bool]
 
 
-def shared_translation(one: Sample, other: Sample) -> str | None:
-    """A translation that fits both, if there is any. The work grows with the product of their lengths."""
+def shared_translation(ones: Iterable[Sample], others: Iterable[Sample]) -> str | None:
+    """A translation that fits a sample of each, if there is any. Raises `TimeoutError` past `MAX_STEPS`."""
+    steps = count()
+    found = (_shared(one, other, steps) for one, other in product(ones, others))
+    return next((text for text in found if text is not None), None)
+
+
+def fits(samples: Iterable[Sample], translation: str) -> bool:
+    return shared_translation(samples, [Sample.literal(translation)]) is not None
+
+
+def _shared(one: Sample, other: Sample, steps: Iterator[int]) -> str | None:
+    """The work can grow with the product of their lengths."""
     first: _State = (_START, _START, False, False, False)
     came_from: dict[_State, tuple[_State, str]] = {first: (first, "")}
     pending = [first]
     while pending:
+        if next(steps) == MAX_STEPS:
+            raise TimeoutError
         state = pending.pop()
         if state[:2] == (_END, _END):
             written = []

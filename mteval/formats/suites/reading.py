@@ -2,13 +2,12 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
-from itertools import product
 
 from mteval.errors import SHOWN_PROBLEMS, InputError, Problems, plural
 from mteval.formats.records import SegmentRecord
 from mteval.formats.suites.dfki import read_dfki
 from mteval.formats.suites.entries import Details, Entry, Finding
-from mteval.formats.suites.notation import Sample, shared_translation
+from mteval.formats.suites.notation import MAX_STEPS, Sample, shared_translation
 from mteval.formats.suites.phenomena import MAX_DEPTH, join_path, levels, split_path
 from mteval.formats.suites.table import read_suite_table
 from mteval.formats.text import LINE_END, InputFile
@@ -106,7 +105,11 @@ def _detail_findings(record: SegmentRecord, ids: Container[str]) -> Iterator[Fin
                     "Write (a/b) for alternatives, [c] for an optional part, and \\( for a plain bracket."
                 )
                 yield Finding(f'bad notation in {column}, "{notation[:80]}": {error}. {advice}', fatal=True)
-    for one, other in product(yes, no):
-        if shared := shared_translation(one, other):
+    try:
+        if shared := shared_translation(yes, no):
             yield Finding(f'"{shared}" fits both a yes sample and a no sample. Narrow one of them.')
-            return
+    except TimeoutError:
+        yield Finding(
+            f"comparing the yes and no samples takes more than the limit of {MAX_STEPS:,} steps. "
+            "Use fewer optional parts that repeat one another."
+        )
