@@ -136,6 +136,11 @@ def _warnings(
             f"{name}: {plural(foreign, 'item')} would stand out without the context or samples that the rest "
             "have. Use sources from the campaign's own segments."
         )
+    if given_away := _real_items([item for item in items if item.kind == "practice"], corpus):
+        yield (
+            f"{training.practice}: practice shows the right answers to {plural(given_away, 'real item')}, "
+            "which would inflate agreement. Use translations that no system gave."
+        )
     if BUILTIN in (training.practice, training.qualification):
         source = _BUILTIN_SOURCES[primary_language(settings.target_language)]
         if source != primary_language(settings.source_language):
@@ -144,3 +149,13 @@ def _warnings(
         yield "crowd.screened_out_code is missing, so people who fail the qualification will get no code."
     if settings.crowd.completion_code and not settings.crowd.no_work_code:
         yield "crowd.no_work_code is missing, so people who find no work left will get no code."
+
+
+def _real_items(items: list[KnownItem], corpus: Corpus) -> int:
+    """How many of them are also a system's translation of the campaign's own segment."""
+    position = {record.id: at for at, record in enumerate(corpus.segments)}
+    return sum(
+        any(texts[position[item.segment.id]].strip() == item.translation for texts in corpus.outputs.values())
+        for item in items
+        if item.segment.id
+    )

@@ -45,6 +45,14 @@ def test_a_check_rate_without_known_answers_gets_a_warning(tmp_path):
     assert "no known_answers" not in " ".join(draft_of(tmp_path, "[quality]\nrepeat_rate = 0.2").warnings)
 
 
+def test_practice_on_a_real_item_gets_a_warning(tmp_path):
+    rows = ["source,translation,tense", "source 1,alpha 1,0", "source 1,own words,0", "other,alpha 2,0"]
+    (tmp_path / "practice.csv").write_text("\n".join(rows))
+    assert (
+        "answers to 1 real item" in draft_of(tmp_path, '[training]\npractice = "practice.csv"').warnings[-1]
+    )
+
+
 def test_a_protocol_name_too_long_for_a_file_is_a_plain_mistake(tmp_path):
     with pytest.raises(InputError, match="neither built in nor a file"):
         draft_of(tmp_path, "", protocol="x" * 300)
