@@ -5,7 +5,7 @@ Whatever changes an item here runs in a write transaction that holds the campaig
 
 from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.counting import HAS_FREE_PLACE
@@ -15,7 +15,7 @@ from mteval.campaigns.tallies import ItemVotes, item_votes
 from mteval.errors import plural
 from mteval.store import tables as t
 from mteval.store.bulk import chunks
-from mteval.store.tables.rulings import ruling
+from mteval.store.tables.rulings import ruling, sighting
 
 _SET_EXTRA = update(t.item).where(t.item.c.id == bindparam("item")).values(extra=bindparam("now_extra"))
 
@@ -51,12 +51,18 @@ def withdraw_place(connection: Connection, item_id: int, votes: ItemVotes) -> No
         connection.execute(unclaimed.values(extra=t.item.c.extra - 1, free=t.item.c.free - 1))
 
 
-def stranded_ties(connection: Connection, campaign: Campaign, available: Collection[int]) -> int:
-    """How many items wait for an extra judgment, though everyone ``available`` has judged them."""
-    theirs = (t.judgment.c.item_id == t.item.c.id, t.judgment.c.annotator_id.in_(available))
-    judges = select(func.count(t.judgment.c.annotator_id.distinct())).where(*theirs).scalar_subquery()
-    waiting = (t.item.c.campaign_id == campaign.id, HAS_FREE_PLACE, t.item.c.extra > 0)
-    return connection.execute(select(func.count()).where(*waiting, judges == len(available))).scalar_one()
+def stranded_disputes(connection: Connection, campaign: Campaign, available: Collection[int]) -> int:
+    """How many disputes wait for a judgment, though everyone ``available`` has judged or heard them."""
+    new_to_them = (
+        ~exists()
+        .where(met.c.item_id == t.item.c.id, met.c.annotator_id == t.annotator.c.id)
+        .correlate_except(met)
+        for met in (t.judgment, sighting)
+    )
+    someone = exists().where(t.annotator.c.id.in_(available), *new_to_them)
+    heard = t.item.c.id.in_(select(sighting.c.item_id).where(sighting.c.annotator_id.in_(available)))
+    waiting = (t.item.c.campaign_id == campaign.id, HAS_FREE_PLACE, (t.item.c.extra > 0) | heard)
+    return connection.execute(select(func.count(t.item.c.id)).where(*waiting, ~someone)).scalar_one()
 
 
 def break_ties(connection: Connection, campaign: Campaign, item_ids: Iterable[int]) -> None:

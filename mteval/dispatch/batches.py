@@ -12,11 +12,12 @@ from mteval.campaigns.counting import HAS_FREE_PLACE, HOLDS_A_PLACE
 from mteval.dispatch.worker import Worker
 from mteval.store import tables as t
 from mteval.store.bulk import chunks
+from mteval.store.tables.rulings import sighting
 
 _PAST_THE_END = 2**31 - 1
 
 _mine = t.place.alias("mine")
-#: The annotator has not judged, skipped or been leased the item.
+#: The annotator has not judged, skipped or been leased the item, nor seen its votes as an adjudicator.
 NEW_TO_ANNOTATOR = and_(
     ~select(_mine.c.id)
     .where(
@@ -27,6 +28,9 @@ NEW_TO_ANNOTATOR = and_(
     .exists(),
     ~select(t.judgment.c.id)
     .where(t.judgment.c.item_id == t.item.c.id, t.judgment.c.annotator_id == bindparam("annotator"))
+    .exists(),
+    ~select(sighting.c.item_id)
+    .where(sighting.c.item_id == t.item.c.id, sighting.c.annotator_id == bindparam("annotator"))
     .exists(),
 )
 _THE_ANNOTATOR = t.annotator.c.id == bindparam("annotator")

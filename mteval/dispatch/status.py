@@ -10,7 +10,7 @@ from mteval.campaigns.counting import HOLDS_A_PLACE, IN_THE_FIGURES, LATEST, SKI
 from mteval.campaigns.crowd.joining import find_open_link
 from mteval.campaigns.people import AUTOMATIC
 from mteval.campaigns.places import FILLED
-from mteval.campaigns.tiebreaks import stranded_ties
+from mteval.campaigns.tiebreaks import stranded_disputes
 from mteval.dispatch.crowd.flags import gather_evidence
 from mteval.dispatch.forecast import Forecast, forecast
 from mteval.errors import plural
@@ -101,9 +101,9 @@ def campaign_status(connection: Connection, campaign: Campaign) -> Status:
             f"Set aside, as everyone who is left has skipped: {plural(len(set_aside), 'item')}. "
             "Anyone new whom you invite will be handed them."
         )
-    if not finished and not link and (stranded := stranded_ties(connection, campaign, linked)):
+    if not finished and not link and (stranded := stranded_disputes(connection, campaign, linked)):
         warnings.append(
-            f"Nobody is left to give the extra judgment on {plural(stranded, 'tied item')}. "
+            f"Nobody is left to give the missing judgment on {plural(stranded, 'disputed item')}. "
             "Invite another annotator, or have an adjudicator rule on the votes so far."
         )
     return Status(

@@ -209,6 +209,6 @@ def test_status_warns_of_a_tie_that_nobody_is_left_to_break(sqlite, tmp_path):
     voted_campaign(
         sqlite, tmp_path, {"alpha 1": "10"}, judgments_per_item=2, adjudication={"automatic_extra": True}
     )
-    assert "extra judgment on 1 tied item" in status_of(sqlite).warnings[-1]
+    assert "missing judgment on 1 disputed item" in status_of(sqlite).warnings[-1]
     annotators(sqlite, "cy")
     assert status_of(sqlite).warnings == []

@@ -22,7 +22,7 @@ from mteval.dispatch.adjudication.messages import (
 from mteval.dispatch.adjudication.showing import disputed_questions, present
 from mteval.store import tables as t
 from mteval.store.database import Database
-from mteval.store.tables.rulings import hearing
+from mteval.store.tables.rulings import hearing, sighting
 
 #: For so long, a dispute that someone has open goes to others only when nothing else is left.
 HOLD_SECONDS = 600
@@ -80,6 +80,9 @@ def _note_hearing(connection: Connection, caller: Caller, item_id: int, now: flo
         "changed_at": now,
     }
     connection.execute(insert(hearing), row)
+    seen = {"annotator_id": caller.annotator_id, "item_id": item_id}
+    if not connection.execute(select(sighting).filter_by(**seen)).first():
+        connection.execute(insert(sighting), seen)
 
 
 def _personal_order(

@@ -40,5 +40,13 @@ class Hearing(Record, table=True):
     changed_at: float = Field(sa_type=Double)
 
 
+class Sighting(Record, table=True):
+    """A dispute whose votes a person was shown. They can no longer judge its item independently."""
+
+    annotator_id: int = Field(foreign_key="annotator.id", primary_key=True)
+    item_id: int = Field(foreign_key="item.id", primary_key=True)
+
+
 ruling = table_of(Ruling)
 hearing = table_of(Hearing)
+sighting = table_of(Sighting)

@@ -7,7 +7,7 @@ from mteval.errors import ConflictError, NotFoundError
 from mteval.formats.records import Corpus, SegmentRecord
 from mteval.store import tables as t
 from tests.support.adjudicators import ONE_FLAW, Adjudicator, voted_campaign
-from tests.support.annotators import annotators
+from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import flawed, make_campaign
 from tests.support.judging import protocol_of
 from tests.support.reports import import_rows
@@ -113,6 +113,17 @@ def test_nobody_rules_on_an_item_that_they_judged(database, tmp_path):
             attempt(dispute)
     outsider.rule(dispute, fine=1)
     assert [each.translation for each in di.rulings().rulings] == ["alpha 1"]
+
+
+def test_nobody_judges_an_item_whose_votes_they_saw_as_an_adjudicator(database, tmp_path):
+    voted_campaign(database, tmp_path, {"alpha 1": "10"}, judgments_per_item=2)
+    [cy], hearing = annotators(database, "cy"), Adjudicator(database, "cy")
+    hearing.ask_for_extra(hearing.next().dispute)
+    assert cy.next().status == "done"
+    assert "missing judgment on 1 disputed item" in status_of(database).warnings[0]
+    [di] = annotators(database, "di")
+    assert status_of(database).warnings == []
+    assert di.next().item.translation == "alpha 1"
 
 
 def test_a_campaign_can_allow_rulings_on_own_items(sqlite, tmp_path):

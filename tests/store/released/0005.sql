@@ -20,13 +20,13 @@ CREATE TABLE annotator (
 	CONSTRAINT fk_annotator_campaign_id FOREIGN KEY(campaign_id) REFERENCES campaign (id), 
 	CONSTRAINT uq_annotator_campaign_id_name UNIQUE (campaign_id, name)
 );
-INSERT INTO "annotator" VALUES(1,1,'ann',1.79823458865282583235e+09,6,2,NULL,13,2147483647,NULL,NULL);
-INSERT INTO "annotator" VALUES(2,1,'bo',1.79823458865282630918e+09,6,2,NULL,12,2147483647,NULL,NULL);
-INSERT INTO "annotator" VALUES(3,1,'cy',1.79823458865282654762e+09,1,2,1.79823638868885779377e+09,0,0,NULL,NULL);
-INSERT INTO "annotator" VALUES(4,1,'di',1.79823458865282678601e+09,1,2,NULL,2,0,1.79823458868380594254e+09,'simulated carelessness');
-INSERT INTO "annotator" VALUES(5,1,'judge',1.79823458875563454628e+09,0,0,NULL,0,0,NULL,NULL);
-INSERT INTO "annotator" VALUES(6,2,'ann',1.79823458882219624523e+09,1,6,NULL,6,2147483647,NULL,NULL);
-INSERT INTO "annotator" VALUES(7,2,'bo',1.79823458882219696045e+09,1,6,NULL,6,2147483647,NULL,NULL);
+INSERT INTO "annotator" VALUES(1,1,'ann',1.79823736168507552143e+09,6,2,NULL,13,2147483647,NULL,NULL);
+INSERT INTO "annotator" VALUES(2,1,'bo',1.7982373616850764751e+09,5,2,NULL,11,2147483647,NULL,NULL);
+INSERT INTO "annotator" VALUES(3,1,'cy',1.79823736168507719037e+09,1,3,1.79823916177475166323e+09,0,1,NULL,NULL);
+INSERT INTO "annotator" VALUES(4,1,'di',1.7982373616850776672e+09,1,3,NULL,3,0,1798237361.76535,'simulated carelessness');
+INSERT INTO "annotator" VALUES(5,1,'judge',1.79823736195053482051e+09,0,0,NULL,0,0,NULL,NULL);
+INSERT INTO "annotator" VALUES(6,2,'ann',1.79823736216004538535e+09,1,6,NULL,6,2147483647,NULL,NULL);
+INSERT INTO "annotator" VALUES(7,2,'bo',1.79823736216004610062e+09,1,6,NULL,6,2147483647,NULL,NULL);
 CREATE TABLE campaign (
 	id INTEGER NOT NULL, 
 	name VARCHAR NOT NULL, 
@@ -39,8 +39,8 @@ CREATE TABLE campaign (
 	CONSTRAINT ck_campaign_state CHECK (state IN ('open', 'paused', 'closed')), 
 	CONSTRAINT uq_campaign_name UNIQUE (name)
 );
-INSERT INTO "campaign" VALUES(1,'news','open','{"name":"gae","title":"Grammar Accuracy Evaluation","instructions":"Read the source, then the translation. Mark each category in which the translation has at least one flaw, and leave the others alone.\n\nJudge each translation by itself. Wording that differs from what you would write is no flaw, as long as it is correct and keeps the meaning. Put each flaw in the one category that fits it best.","questions":[{"text":"Article","criterion":"An article is missing, is there without need, or has the wrong form or definiteness.","example":{"source":"Sie hat einen Regenschirm gekauft.","flawed":"She bought a umbrella.","clean":"She bought an umbrella.","source_language":"de","target_language":"en"},"id":"article","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Vocabulary","criterion":"A word or phrase means something other than the source does, or does not fit the words around it. A fitting synonym is no flaw.","example":{"source":"Wir saßen auf einer Bank im Park.","flawed":"We sat on a bank in the park.","clean":"We sat on a bench in the park.","source_language":"de","target_language":"en"},"id":"vocabulary","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Singular or plural","criterion":"A noun is singular where the source means several, or plural where it means one. Where the target language may leave number unmarked, doing so is no flaw.","example":{"source":"Die Fenster sind offen.","flawed":"The window is open.","clean":"The windows are open.","source_language":"de","target_language":"en"},"id":"number","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Spelling","criterion":"A word has letters that are wrong, missing or in excess, or is not a word at all.","example":{"source":"Das Paket kommt morgen an.","flawed":"The parcel arives tomorrow.","clean":"The parcel arrives tomorrow.","source_language":"de","target_language":"en"},"id":"spelling","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Missing words","criterion":"Something that the source says has no counterpart in the translation. A missing article or particle belongs to the first category instead.","example":{"source":"Der letzte Zug fährt um zehn.","flawed":"The train leaves at ten.","clean":"The last train leaves at ten.","source_language":"de","target_language":"en"},"id":"missing","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Added words","criterion":"The translation says something that the source does not, or repeats words. Words that the target grammar requires are no flaw.","example":{"source":"Er trinkt Tee.","flawed":"He drinks green tea.","clean":"He drinks tea.","source_language":"de","target_language":"en"},"id":"added","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Word order","criterion":"Words stand in an order that the target language does not allow.","example":{"source":"Ich habe den Brief gelesen.","flawed":"I have the letter read.","clean":"I have read the letter.","source_language":"de","target_language":"en"},"id":"order","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Tense","criterion":"A verb places the event at another time than the source does.","example":{"source":"Das Museum öffnete im Mai.","flawed":"The museum will open in May.","clean":"The museum opened in May.","source_language":"de","target_language":"en"},"id":"tense","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Sentence structure","criterion":"The clauses relate to each other differently than in the source, or do not add up to a sentence. Another construction with the same meaning is no flaw.","example":{"source":"Wir blieben zu Hause, weil es regnete.","flawed":"It rained because we stayed at home.","clean":"We stayed at home because it rained.","source_language":"de","target_language":"en"},"id":"structure","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}}]}','{"source_language":"en","target_language":"de","judgments_per_item":2,"sample":null,"seed":1,"batch_size":3,"lease_minutes":30.0,"merge_identical":true,"show_references":false,"phenomena":[],"automatic_answers":false,"audit_rate":0.1,"consensus":"majority","adjudication":{"queue":"all","min_confidence":0.65,"allow_own_items":false,"automatic_extra":false,"max_extra":2},"quality":{"known_answers":"known.csv","check_rate":0.2,"repeat_rate":0.0,"planted_rate":0.0,"planted":{},"stop_flagged":false},"training":{"practice":null,"qualification":null,"pass_mark":0.7,"attempts":2},"crowd":{"consent":"I agree.","platform":null,"id_parameter":null,"completion_code":null,"screened_out_code":null,"no_work_code":null,"return_url":null}}','39993c15872b0d3a2eda6d6100003022',1.79823458863902306556e+09);
-INSERT INTO "campaign" VALUES(2,'probe','open','{"name":"yesno","title":"Yes/no test suite","instructions":"Each sentence tests one point of grammar or meaning. Read the question first, then the sentence and its translation, and answer that question only. A flaw elsewhere in the translation does not make the answer no.\n\nThe model translation and the samples show what earns a yes or a no. In a sample, (a/b) means a or b, and [c] may be left out. Other wording can earn a yes too.\n\nIf a question can be read in two ways, mark it as unclear, then give your best answer.","questions":[{"text":"Your answer","criterion":"Yes if the translation does what the question asks, whatever else is wrong with it.","example":null,"id":"answer","type":"yesno","min":1,"max":5,"labels":[],"options":[],"for_target":{}}]}','{"source_language":"de","target_language":"en","judgments_per_item":3,"sample":null,"seed":1,"batch_size":20,"lease_minutes":30.0,"merge_identical":true,"show_references":true,"phenomena":[],"automatic_answers":false,"audit_rate":0.1,"consensus":"majority","adjudication":{"queue":"all","min_confidence":0.65,"allow_own_items":false,"automatic_extra":false,"max_extra":2},"quality":{"known_answers":null,"check_rate":0.1,"repeat_rate":0.0,"planted_rate":0.0,"planted":{},"stop_flagged":false},"training":{"practice":null,"qualification":null,"pass_mark":0.7,"attempts":2},"crowd":{"consent":"","platform":null,"id_parameter":null,"completion_code":null,"screened_out_code":null,"no_work_code":null,"return_url":null}}','bed532a53d2fff9074397167e082a683',1.79823458881651258465e+09);
+INSERT INTO "campaign" VALUES(1,'news','open','{"name":"gae","title":"Grammar Accuracy Evaluation","instructions":"Read the source, then the translation. Mark each category in which the translation has at least one flaw, and leave the others alone.\n\nJudge each translation by itself. Wording that differs from what you would write is no flaw, as long as it is correct and keeps the meaning. Put each flaw in the one category that fits it best.","questions":[{"text":"Article","criterion":"An article is missing, is there without need, or has the wrong form or definiteness.","example":{"source":"Sie hat einen Regenschirm gekauft.","flawed":"She bought a umbrella.","clean":"She bought an umbrella.","source_language":"de","target_language":"en"},"id":"article","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Vocabulary","criterion":"A word or phrase means something other than the source does, or does not fit the words around it. A fitting synonym is no flaw.","example":{"source":"Wir saßen auf einer Bank im Park.","flawed":"We sat on a bank in the park.","clean":"We sat on a bench in the park.","source_language":"de","target_language":"en"},"id":"vocabulary","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Singular or plural","criterion":"A noun is singular where the source means several, or plural where it means one. Where the target language may leave number unmarked, doing so is no flaw.","example":{"source":"Die Fenster sind offen.","flawed":"The window is open.","clean":"The windows are open.","source_language":"de","target_language":"en"},"id":"number","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Spelling","criterion":"A word has letters that are wrong, missing or in excess, or is not a word at all.","example":{"source":"Das Paket kommt morgen an.","flawed":"The parcel arives tomorrow.","clean":"The parcel arrives tomorrow.","source_language":"de","target_language":"en"},"id":"spelling","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Missing words","criterion":"Something that the source says has no counterpart in the translation. A missing article or particle belongs to the first category instead.","example":{"source":"Der letzte Zug fährt um zehn.","flawed":"The train leaves at ten.","clean":"The last train leaves at ten.","source_language":"de","target_language":"en"},"id":"missing","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Added words","criterion":"The translation says something that the source does not, or repeats words. Words that the target grammar requires are no flaw.","example":{"source":"Er trinkt Tee.","flawed":"He drinks green tea.","clean":"He drinks tea.","source_language":"de","target_language":"en"},"id":"added","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Word order","criterion":"Words stand in an order that the target language does not allow.","example":{"source":"Ich habe den Brief gelesen.","flawed":"I have the letter read.","clean":"I have read the letter.","source_language":"de","target_language":"en"},"id":"order","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Tense","criterion":"A verb places the event at another time than the source does.","example":{"source":"Das Museum öffnete im Mai.","flawed":"The museum will open in May.","clean":"The museum opened in May.","source_language":"de","target_language":"en"},"id":"tense","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}},{"text":"Sentence structure","criterion":"The clauses relate to each other differently than in the source, or do not add up to a sentence. Another construction with the same meaning is no flaw.","example":{"source":"Wir blieben zu Hause, weil es regnete.","flawed":"It rained because we stayed at home.","clean":"We stayed at home because it rained.","source_language":"de","target_language":"en"},"id":"structure","type":"flaw","min":1,"max":5,"labels":[],"options":[],"for_target":{}}]}','{"source_language":"en","target_language":"de","judgments_per_item":2,"sample":null,"seed":1,"batch_size":3,"lease_minutes":30.0,"merge_identical":true,"show_references":false,"phenomena":[],"automatic_answers":false,"audit_rate":0.1,"consensus":"majority","adjudication":{"queue":"all","min_confidence":0.65,"allow_own_items":false,"automatic_extra":false,"max_extra":2},"quality":{"known_answers":"known.csv","check_rate":0.2,"repeat_rate":0.0,"planted_rate":0.0,"planted":{},"stop_flagged":false},"training":{"practice":null,"qualification":null,"pass_mark":0.7,"attempts":2},"crowd":{"consent":"I agree.","platform":null,"id_parameter":null,"completion_code":null,"screened_out_code":null,"no_work_code":null,"return_url":null}}','5b5a6872e3fc320b3d5f767b6c0678c1',1.79823736164271903042e+09);
+INSERT INTO "campaign" VALUES(2,'probe','open','{"name":"yesno","title":"Yes/no test suite","instructions":"Each sentence tests one point of grammar or meaning. Read the question first, then the sentence and its translation, and answer that question only. A flaw elsewhere in the translation does not make the answer no.\n\nThe model translation and the samples show what earns a yes or a no. In a sample, (a/b) means a or b, and [c] may be left out. Other wording can earn a yes too.\n\nIf a question can be read in two ways, mark it as unclear, then give your best answer.","questions":[{"text":"Your answer","criterion":"Yes if the translation does what the question asks, whatever else is wrong with it.","example":null,"id":"answer","type":"yesno","min":1,"max":5,"labels":[],"options":[],"for_target":{}}]}','{"source_language":"de","target_language":"en","judgments_per_item":3,"sample":null,"seed":1,"batch_size":20,"lease_minutes":30.0,"merge_identical":true,"show_references":true,"phenomena":[],"automatic_answers":false,"audit_rate":0.1,"consensus":"majority","adjudication":{"queue":"all","min_confidence":0.65,"allow_own_items":false,"automatic_extra":false,"max_extra":2},"quality":{"known_answers":null,"check_rate":0.1,"repeat_rate":0.0,"planted_rate":0.0,"planted":{},"stop_flagged":false},"training":{"practice":null,"qualification":null,"pass_mark":0.7,"attempts":2},"crowd":{"consent":"","platform":null,"id_parameter":null,"completion_code":null,"screened_out_code":null,"no_work_code":null,"return_url":null}}','3f79f98fb44b091028185799b02d4417',1.79823736214778375627e+09);
 CREATE TABLE handling (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -65,7 +65,7 @@ CREATE TABLE hearing (
 	CONSTRAINT fk_hearing_adjudicator_id FOREIGN KEY(adjudicator_id) REFERENCES annotator (id), 
 	CONSTRAINT fk_hearing_item_id FOREIGN KEY(item_id) REFERENCES item (id)
 );
-INSERT INTO "hearing" VALUES(5,2,1,1.79823458878879785536e+09);
+INSERT INTO "hearing" VALUES(5,6,1,1.7982373620582275391e+09);
 CREATE TABLE item (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -126,47 +126,47 @@ CREATE TABLE judgment (
 	CONSTRAINT fk_judgment_item_id FOREIGN KEY(item_id) REFERENCES item (id), 
 	CONSTRAINT uq_judgment_item_id_annotator_id_showing_revision UNIQUE (item_id, annotator_id, showing, revision)
 );
-INSERT INTO "judgment" VALUES(1,7,4,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','excluded',NULL,0,NULL,NULL,1.79823458867794442172e+09);
-INSERT INTO "judgment" VALUES(2,8,4,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','excluded',NULL,0,NULL,NULL,1.79823458868195295333e+09);
-INSERT INTO "judgment" VALUES(3,8,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458869824218749e+09);
-INSERT INTO "judgment" VALUES(4,13,1,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1.79823458869922447205e+09);
-INSERT INTO "judgment" VALUES(5,7,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458869999623296e+09);
-INSERT INTO "judgment" VALUES(6,12,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458870402169227e+09);
-INSERT INTO "judgment" VALUES(7,11,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458870497012137e+09);
-INSERT INTO "judgment" VALUES(8,3,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458870846700661e+09);
-INSERT INTO "judgment" VALUES(9,4,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458870944976805e+09);
-INSERT INTO "judgment" VALUES(10,9,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458871293663974e+09);
-INSERT INTO "judgment" VALUES(11,10,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458871391630171e+09);
-INSERT INTO "judgment" VALUES(12,5,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458871698331831e+09);
-INSERT INTO "judgment" VALUES(13,6,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458871795797348e+09);
-INSERT INTO "judgment" VALUES(14,1,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458872087025639e+09);
-INSERT INTO "judgment" VALUES(15,2,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','replaced',NULL,0,NULL,NULL,1.79823458872178292269e+09);
-INSERT INTO "judgment" VALUES(16,2,1,0,2,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":0,"tense":1,"structure":1}','person','real','counted','A correction; it''s
-on two lines.',0,2.5,NULL,1.79823458872472310065e+09);
-INSERT INTO "judgment" VALUES(17,7,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458872927331927e+09);
-INSERT INTO "judgment" VALUES(18,13,2,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1.79823458873037505144e+09);
-INSERT INTO "judgment" VALUES(19,10,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458873394560818e+09);
-INSERT INTO "judgment" VALUES(20,9,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458873525762564e+09);
-INSERT INTO "judgment" VALUES(21,11,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458873873734476e+09);
-INSERT INTO "judgment" VALUES(22,12,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458873974776272e+09);
-INSERT INTO "judgment" VALUES(23,3,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458874326372151e+09);
-INSERT INTO "judgment" VALUES(24,4,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458874432802198e+09);
-INSERT INTO "judgment" VALUES(25,2,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458874777245518e+09);
-INSERT INTO "judgment" VALUES(26,1,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458874875521658e+09);
-INSERT INTO "judgment" VALUES(27,6,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458875209760661e+09);
-INSERT INTO "judgment" VALUES(28,5,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458875314903262e+09);
-INSERT INTO "judgment" VALUES(29,16,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458882604932779e+09);
-INSERT INTO "judgment" VALUES(30,15,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823458882697701454e+09);
-INSERT INTO "judgment" VALUES(31,14,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458882781839372e+09);
-INSERT INTO "judgment" VALUES(32,18,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.7982345888285782337e+09);
-INSERT INTO "judgment" VALUES(33,19,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823458882932686805e+09);
-INSERT INTO "judgment" VALUES(34,17,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823458883013224604e+09);
-INSERT INTO "judgment" VALUES(35,16,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458883373045926e+09);
-INSERT INTO "judgment" VALUES(36,15,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823458883460330966e+09);
-INSERT INTO "judgment" VALUES(37,14,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458883546733856e+09);
-INSERT INTO "judgment" VALUES(38,18,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823458883622550961e+09);
-INSERT INTO "judgment" VALUES(39,19,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823458883704853051e+09);
-INSERT INTO "judgment" VALUES(40,17,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823458883796572687e+09);
+INSERT INTO "judgment" VALUES(1,7,4,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','excluded',NULL,0,NULL,NULL,1.79823736175094294549e+09);
+INSERT INTO "judgment" VALUES(2,8,4,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','excluded',NULL,0,NULL,NULL,1.79823736175989198687e+09);
+INSERT INTO "judgment" VALUES(3,13,4,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1.79823736176312160492e+09);
+INSERT INTO "judgment" VALUES(4,8,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736179080033307e+09);
+INSERT INTO "judgment" VALUES(5,7,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736179409027092e+09);
+INSERT INTO "judgment" VALUES(6,11,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736180406737331e+09);
+INSERT INTO "judgment" VALUES(7,12,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736180816793443e+09);
+INSERT INTO "judgment" VALUES(8,13,1,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1.7982373618111174106e+09);
+INSERT INTO "judgment" VALUES(9,9,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736182005810731e+09);
+INSERT INTO "judgment" VALUES(10,10,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736182143735888e+09);
+INSERT INTO "judgment" VALUES(11,4,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736183598017687e+09);
+INSERT INTO "judgment" VALUES(12,3,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736183775305741e+09);
+INSERT INTO "judgment" VALUES(13,6,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.7982373618469164371e+09);
+INSERT INTO "judgment" VALUES(14,5,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736184857082371e+09);
+INSERT INTO "judgment" VALUES(15,1,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736185907983786e+09);
+INSERT INTO "judgment" VALUES(16,2,1,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','replaced',NULL,0,NULL,NULL,1.79823736186128902434e+09);
+INSERT INTO "judgment" VALUES(17,2,1,0,2,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":0,"tense":1,"structure":1}','person','real','counted','A correction; it''s
+on two lines.',0,2.5,NULL,1.79823736186977386477e+09);
+INSERT INTO "judgment" VALUES(18,11,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736188783383366e+09);
+INSERT INTO "judgment" VALUES(19,12,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736188983821868e+09);
+INSERT INTO "judgment" VALUES(20,13,2,1,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":0,"structure":1}','person','check','counted',NULL,0,NULL,NULL,1.79823736189577531815e+09);
+INSERT INTO "judgment" VALUES(21,9,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736190313768386e+09);
+INSERT INTO "judgment" VALUES(22,10,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.7982373619101605415e+09);
+INSERT INTO "judgment" VALUES(23,3,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736191999363894e+09);
+INSERT INTO "judgment" VALUES(24,4,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736192311596873e+09);
+INSERT INTO "judgment" VALUES(25,1,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736193248820305e+09);
+INSERT INTO "judgment" VALUES(26,2,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736193434977536e+09);
+INSERT INTO "judgment" VALUES(27,5,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736194432306284e+09);
+INSERT INTO "judgment" VALUES(28,6,2,0,1,'{"article":1,"vocabulary":1,"number":1,"spelling":1,"missing":1,"added":1,"order":1,"tense":1,"structure":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736194660830497e+09);
+INSERT INTO "judgment" VALUES(29,16,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736217167735101e+09);
+INSERT INTO "judgment" VALUES(30,15,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823736217412948612e+09);
+INSERT INTO "judgment" VALUES(31,14,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736217624807354e+09);
+INSERT INTO "judgment" VALUES(32,18,6,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736218704199789e+09);
+INSERT INTO "judgment" VALUES(33,19,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823736218907761575e+09);
+INSERT INTO "judgment" VALUES(34,17,6,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.7982373621906304359e+09);
+INSERT INTO "judgment" VALUES(35,15,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823736220887184147e+09);
+INSERT INTO "judgment" VALUES(36,16,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736221390891075e+09);
+INSERT INTO "judgment" VALUES(37,14,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736221930074695e+09);
+INSERT INTO "judgment" VALUES(38,18,7,0,1,'{"answer":1}','person','real','counted',NULL,0,NULL,NULL,1.79823736222071957585e+09);
+INSERT INTO "judgment" VALUES(39,19,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823736222191739083e+09);
+INSERT INTO "judgment" VALUES(40,17,7,0,1,'{"answer":0}','person','real','counted',NULL,0,NULL,NULL,1.79823736222414493554e+09);
 CREATE TABLE known_answer (
 	item_id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -201,10 +201,10 @@ CREATE TABLE member (
 	CONSTRAINT fk_member_campaign_id FOREIGN KEY(campaign_id) REFERENCES campaign (id), 
 	CONSTRAINT uq_member_campaign_id_platform_id UNIQUE (campaign_id, platform_id)
 );
-INSERT INTO "member" VALUES(1,1,0,NULL,NULL,NULL,1.79823458865886640547e+09,NULL,0,NULL,0,0,NULL);
-INSERT INTO "member" VALUES(2,1,0,NULL,NULL,NULL,1.79823458866279578213e+09,NULL,0,NULL,0,0,NULL);
-INSERT INTO "member" VALUES(3,1,0,NULL,NULL,NULL,1.79823458866412663453e+09,NULL,0,NULL,0,0,NULL);
-INSERT INTO "member" VALUES(4,1,0,NULL,NULL,NULL,1.79823458866522097585e+09,NULL,0,NULL,0,0,NULL);
+INSERT INTO "member" VALUES(1,1,0,NULL,NULL,NULL,1.79823736169830036162e+09,NULL,0,NULL,0,0,NULL);
+INSERT INTO "member" VALUES(2,1,0,NULL,NULL,NULL,1.79823736170830798149e+09,NULL,0,NULL,0,0,NULL);
+INSERT INTO "member" VALUES(3,1,0,NULL,NULL,NULL,1.79823736171003770827e+09,NULL,0,NULL,0,0,NULL);
+INSERT INTO "member" VALUES(4,1,0,NULL,NULL,NULL,1.79823736171519684787e+09,NULL,0,NULL,0,0,NULL);
 CREATE TABLE metric (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -272,7 +272,7 @@ CREATE TABLE open_link (
 	CONSTRAINT fk_open_link_campaign_id FOREIGN KEY(campaign_id) REFERENCES campaign (id), 
 	CONSTRAINT uq_open_link_hash UNIQUE (hash)
 );
-INSERT INTO "open_link" VALUES(1,'2c2a5d1a6c0eb902f51958b84c63f0e44d58ea336abfa85a38fe50913c49f7e5',5,NULL);
+INSERT INTO "open_link" VALUES(1,'a31a0c1cda54c0f353ce343ec03bfb587cf7990241e76c54674a13544726066a',5,NULL);
 CREATE TABLE output (
 	system_id INTEGER NOT NULL, 
 	segment_id INTEGER NOT NULL, 
@@ -324,47 +324,48 @@ CREATE TABLE place (
 	CONSTRAINT uq_place_annotator_id_handle UNIQUE (annotator_id, handle), 
 	CONSTRAINT uq_place_item_id_annotator_id_showing UNIQUE (item_id, annotator_id, showing)
 );
-INSERT INTO "place" VALUES(1,7,4,0,'real','d0045e5df0819dfe28383dcc',1,0,'judged',NULL,1.79823458867794442172e+09);
-INSERT INTO "place" VALUES(2,8,4,0,'real','25a1b67f32f399df65c03f7b',1,1,'judged',NULL,1.79823458868195295333e+09);
-INSERT INTO "place" VALUES(3,7,3,0,'real','d0045e5df0819dfe28383dcc',1,0,'skipped','unreadable',1.79823458869195246701e+09);
-INSERT INTO "place" VALUES(4,8,3,0,'real','25a1b67f32f399df65c03f7b',1,1,'leased',NULL,1.79823458868885779383e+09);
-INSERT INTO "place" VALUES(5,8,1,0,'real','25a1b67f32f399df65c03f7b',1,0,'judged',NULL,1.79823458869824218749e+09);
-INSERT INTO "place" VALUES(6,13,1,1,'check','a762a890d4d16e3205319c34',1,1,'judged',NULL,1.79823458869922447205e+09);
-INSERT INTO "place" VALUES(7,7,1,0,'real','d0045e5df0819dfe28383dcc',1,2,'judged',NULL,1.79823458869999623296e+09);
-INSERT INTO "place" VALUES(8,12,1,0,'real','2d68d5d93a0ef4b69a539adf',2,0,'judged',NULL,1.79823458870402169227e+09);
-INSERT INTO "place" VALUES(9,11,1,0,'real','b76689ed36edc5d18bee2fa0',2,1,'judged',NULL,1.79823458870497012137e+09);
-INSERT INTO "place" VALUES(10,3,1,0,'real','ac9b376e1cca162c31a7940b',3,0,'judged',NULL,1.79823458870846700661e+09);
-INSERT INTO "place" VALUES(11,4,1,0,'real','b2468b1fa1f2104f433b925a',3,1,'judged',NULL,1.79823458870944976805e+09);
-INSERT INTO "place" VALUES(12,9,1,0,'real','0f7b306e749de7f1144ec266',4,0,'judged',NULL,1.79823458871293663974e+09);
-INSERT INTO "place" VALUES(13,10,1,0,'real','c4c119fe3d8c84b56b6c67c7',4,1,'judged',NULL,1.79823458871391630171e+09);
-INSERT INTO "place" VALUES(14,5,1,0,'real','1e5108d38cc768aa06c7db2b',5,0,'judged',NULL,1.79823458871698331831e+09);
-INSERT INTO "place" VALUES(15,6,1,0,'real','4e8869e47ca0ed7793226b3a',5,1,'judged',NULL,1.79823458871795797348e+09);
-INSERT INTO "place" VALUES(16,1,1,0,'real','12baec8c0a4d18beae21ce4f',6,0,'judged',NULL,1.79823458872087025639e+09);
-INSERT INTO "place" VALUES(17,2,1,0,'real','4452db0bba48a58e0da6e262',6,1,'judged',NULL,1.79823458872178292269e+09);
-INSERT INTO "place" VALUES(18,7,2,0,'real','d0045e5df0819dfe28383dcc',1,0,'judged',NULL,1.79823458872927331927e+09);
-INSERT INTO "place" VALUES(19,13,2,1,'check','a762a890d4d16e3205319c34',1,1,'judged',NULL,1.79823458873037505144e+09);
-INSERT INTO "place" VALUES(20,10,2,0,'real','c4c119fe3d8c84b56b6c67c7',2,0,'judged',NULL,1.79823458873394560818e+09);
-INSERT INTO "place" VALUES(21,9,2,0,'real','0f7b306e749de7f1144ec266',2,1,'judged',NULL,1.79823458873525762564e+09);
-INSERT INTO "place" VALUES(22,11,2,0,'real','b76689ed36edc5d18bee2fa0',3,0,'judged',NULL,1.79823458873873734476e+09);
-INSERT INTO "place" VALUES(23,12,2,0,'real','2d68d5d93a0ef4b69a539adf',3,1,'judged',NULL,1.79823458873974776272e+09);
-INSERT INTO "place" VALUES(24,3,2,0,'real','ac9b376e1cca162c31a7940b',4,0,'judged',NULL,1.79823458874326372151e+09);
-INSERT INTO "place" VALUES(25,4,2,0,'real','b2468b1fa1f2104f433b925a',4,1,'judged',NULL,1.79823458874432802198e+09);
-INSERT INTO "place" VALUES(26,2,2,0,'real','4452db0bba48a58e0da6e262',5,0,'judged',NULL,1.79823458874777245518e+09);
-INSERT INTO "place" VALUES(27,1,2,0,'real','12baec8c0a4d18beae21ce4f',5,1,'judged',NULL,1.79823458874875521658e+09);
-INSERT INTO "place" VALUES(28,6,2,0,'real','4e8869e47ca0ed7793226b3a',6,0,'judged',NULL,1.79823458875209760661e+09);
-INSERT INTO "place" VALUES(29,5,2,0,'real','1e5108d38cc768aa06c7db2b',6,1,'judged',NULL,1.79823458875314903262e+09);
-INSERT INTO "place" VALUES(30,16,6,0,'real','1e55c2fc08e93e405f655765',1,0,'judged',NULL,1.79823458882604932779e+09);
-INSERT INTO "place" VALUES(31,15,6,0,'real','4c91e5ba506446154824b4c0',1,1,'judged',NULL,1.79823458882697701454e+09);
-INSERT INTO "place" VALUES(32,14,6,0,'real','7a01d1efc37d4f84bd3ad04d',1,2,'judged',NULL,1.79823458882781839372e+09);
-INSERT INTO "place" VALUES(33,18,6,0,'real','7848ddcd6eff70ae90a9b389',1,3,'judged',NULL,1.7982345888285782337e+09);
-INSERT INTO "place" VALUES(34,19,6,0,'real','9e46a751557376283414843a',1,4,'judged',NULL,1.79823458882932686805e+09);
-INSERT INTO "place" VALUES(35,17,6,0,'real','7ac464159c3fa9ce7745b60f',1,5,'judged',NULL,1.79823458883013224604e+09);
-INSERT INTO "place" VALUES(36,16,7,0,'real','1e55c2fc08e93e405f655765',1,0,'judged',NULL,1.79823458883373045926e+09);
-INSERT INTO "place" VALUES(37,15,7,0,'real','4c91e5ba506446154824b4c0',1,1,'judged',NULL,1.79823458883460330966e+09);
-INSERT INTO "place" VALUES(38,14,7,0,'real','7a01d1efc37d4f84bd3ad04d',1,2,'judged',NULL,1.79823458883546733856e+09);
-INSERT INTO "place" VALUES(39,18,7,0,'real','7848ddcd6eff70ae90a9b389',1,3,'judged',NULL,1.79823458883622550961e+09);
-INSERT INTO "place" VALUES(40,19,7,0,'real','9e46a751557376283414843a',1,4,'judged',NULL,1.79823458883704853051e+09);
-INSERT INTO "place" VALUES(41,17,7,0,'real','7ac464159c3fa9ce7745b60f',1,5,'judged',NULL,1.79823458883796572687e+09);
+INSERT INTO "place" VALUES(1,7,4,0,'real','7c7c5b2e338f73e9b842bf18',1,0,'judged',NULL,1.79823736175094294549e+09);
+INSERT INTO "place" VALUES(2,8,4,0,'real','ba3b65e13a5e71ce436e2260',1,1,'judged',NULL,1.79823736175989198687e+09);
+INSERT INTO "place" VALUES(3,13,4,1,'check','fed7df2ec3a5f9b0b263f122',1,2,'judged',NULL,1.79823736176312160492e+09);
+INSERT INTO "place" VALUES(4,13,3,1,'check','fed7df2ec3a5f9b0b263f122',1,0,'skipped','unreadable',1.79823736178058338165e+09);
+INSERT INTO "place" VALUES(5,7,3,0,'real','7c7c5b2e338f73e9b842bf18',1,1,'leased',NULL,1.79823736177475166321e+09);
+INSERT INTO "place" VALUES(6,8,3,0,'real','ba3b65e13a5e71ce436e2260',1,2,'leased',NULL,1.79823736177475166321e+09);
+INSERT INTO "place" VALUES(7,8,1,0,'real','ba3b65e13a5e71ce436e2260',1,0,'judged',NULL,1.79823736179080033307e+09);
+INSERT INTO "place" VALUES(8,7,1,0,'real','7c7c5b2e338f73e9b842bf18',1,1,'judged',NULL,1.79823736179409027092e+09);
+INSERT INTO "place" VALUES(9,11,1,0,'real','5c399f6123212ffb29c612bf',2,0,'judged',NULL,1.79823736180406737331e+09);
+INSERT INTO "place" VALUES(10,12,1,0,'real','4a18af25b1d44cdc4d4215cf',2,1,'judged',NULL,1.79823736180816793443e+09);
+INSERT INTO "place" VALUES(11,13,1,1,'check','fed7df2ec3a5f9b0b263f122',2,2,'judged',NULL,1.7982373618111174106e+09);
+INSERT INTO "place" VALUES(12,9,1,0,'real','c744839d36a11668c3650a38',3,0,'judged',NULL,1.79823736182005810731e+09);
+INSERT INTO "place" VALUES(13,10,1,0,'real','18b7a5dbd976b20816ccb018',3,1,'judged',NULL,1.79823736182143735888e+09);
+INSERT INTO "place" VALUES(14,4,1,0,'real','63539882b0713a890055b610',4,0,'judged',NULL,1.79823736183598017687e+09);
+INSERT INTO "place" VALUES(15,3,1,0,'real','1d3e4e5ddf653052119f575d',4,1,'judged',NULL,1.79823736183775305741e+09);
+INSERT INTO "place" VALUES(16,6,1,0,'real','8beb5be8d436978f8e112923',5,0,'judged',NULL,1.7982373618469164371e+09);
+INSERT INTO "place" VALUES(17,5,1,0,'real','9ec5cc2571713637cd949285',5,1,'judged',NULL,1.79823736184857082371e+09);
+INSERT INTO "place" VALUES(18,1,1,0,'real','9c160c23527f07fcaadbb710',6,0,'judged',NULL,1.79823736185907983786e+09);
+INSERT INTO "place" VALUES(19,2,1,0,'real','04e7a621bdbafe94d6440e92',6,1,'judged',NULL,1.79823736186128902434e+09);
+INSERT INTO "place" VALUES(20,11,2,0,'real','5c399f6123212ffb29c612bf',1,0,'judged',NULL,1.79823736188783383366e+09);
+INSERT INTO "place" VALUES(21,12,2,0,'real','4a18af25b1d44cdc4d4215cf',1,1,'judged',NULL,1.79823736188983821868e+09);
+INSERT INTO "place" VALUES(22,13,2,1,'check','fed7df2ec3a5f9b0b263f122',1,2,'judged',NULL,1.79823736189577531815e+09);
+INSERT INTO "place" VALUES(23,9,2,0,'real','c744839d36a11668c3650a38',2,0,'judged',NULL,1.79823736190313768386e+09);
+INSERT INTO "place" VALUES(24,10,2,0,'real','18b7a5dbd976b20816ccb018',2,1,'judged',NULL,1.7982373619101605415e+09);
+INSERT INTO "place" VALUES(25,3,2,0,'real','1d3e4e5ddf653052119f575d',3,0,'judged',NULL,1.79823736191999363894e+09);
+INSERT INTO "place" VALUES(26,4,2,0,'real','63539882b0713a890055b610',3,1,'judged',NULL,1.79823736192311596873e+09);
+INSERT INTO "place" VALUES(27,1,2,0,'real','9c160c23527f07fcaadbb710',4,0,'judged',NULL,1.79823736193248820305e+09);
+INSERT INTO "place" VALUES(28,2,2,0,'real','04e7a621bdbafe94d6440e92',4,1,'judged',NULL,1.79823736193434977536e+09);
+INSERT INTO "place" VALUES(29,5,2,0,'real','9ec5cc2571713637cd949285',5,0,'judged',NULL,1.79823736194432306284e+09);
+INSERT INTO "place" VALUES(30,6,2,0,'real','8beb5be8d436978f8e112923',5,1,'judged',NULL,1.79823736194660830497e+09);
+INSERT INTO "place" VALUES(31,16,6,0,'real','0608b307e55c3bde1b7df8d8',1,0,'judged',NULL,1.79823736217167735101e+09);
+INSERT INTO "place" VALUES(32,15,6,0,'real','fee694a569f0e892d7a29b47',1,1,'judged',NULL,1.79823736217412948612e+09);
+INSERT INTO "place" VALUES(33,14,6,0,'real','baf1beb31be089d6982f499b',1,2,'judged',NULL,1.79823736217624807354e+09);
+INSERT INTO "place" VALUES(34,18,6,0,'real','296acae953025362c86a85c6',1,3,'judged',NULL,1.79823736218704199789e+09);
+INSERT INTO "place" VALUES(35,19,6,0,'real','83f4366e1d4e5e79cf22c99c',1,4,'judged',NULL,1.79823736218907761575e+09);
+INSERT INTO "place" VALUES(36,17,6,0,'real','15aa1c1adf5b4c5c6ef11994',1,5,'judged',NULL,1.7982373621906304359e+09);
+INSERT INTO "place" VALUES(37,15,7,0,'real','fee694a569f0e892d7a29b47',1,0,'judged',NULL,1.79823736220887184147e+09);
+INSERT INTO "place" VALUES(38,16,7,0,'real','0608b307e55c3bde1b7df8d8',1,1,'judged',NULL,1.79823736221390891075e+09);
+INSERT INTO "place" VALUES(39,14,7,0,'real','baf1beb31be089d6982f499b',1,2,'judged',NULL,1.79823736221930074695e+09);
+INSERT INTO "place" VALUES(40,18,7,0,'real','296acae953025362c86a85c6',1,3,'judged',NULL,1.79823736222071957585e+09);
+INSERT INTO "place" VALUES(41,19,7,0,'real','83f4366e1d4e5e79cf22c99c',1,4,'judged',NULL,1.79823736222191739083e+09);
+INSERT INTO "place" VALUES(42,17,7,0,'real','15aa1c1adf5b4c5c6ef11994',1,5,'judged',NULL,1.79823736222414493554e+09);
 CREATE TABLE ruling (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -383,7 +384,7 @@ CREATE TABLE ruling (
 	CONSTRAINT fk_ruling_item_id FOREIGN KEY(item_id) REFERENCES item (id), 
 	CONSTRAINT uq_ruling_item_id_question_revision UNIQUE (item_id, question, revision)
 );
-INSERT INTO "ruling" VALUES(1,1,6,'tense',1,1,0,'1,1',5,'a reason',1.79823458877986860275e+09);
+INSERT INTO "ruling" VALUES(1,1,4,'tense',1,1,0,'1,1',5,'a reason',1.79823736202632522584e+09);
 CREATE TABLE segment (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -411,6 +412,15 @@ INSERT INTO "segment" VALUES(8,2,'a1',0,1,NULL,'source a1','["right a1"]','Is a1
 INSERT INTO "segment" VALUES(9,2,'a2',1,0,NULL,'source a2','["right a2"]','Is a2 right?','Words/Sense','{"yes_examples": ["(right/good) a2"], "no_examples": ["[very] wrong a2"], "explanation": "Look at the verb.", "modules": ["dictionary", "parser"]}');
 INSERT INTO "segment" VALUES(10,2,'b1',2,3,NULL,'source b1','["right b1"]','Is b1 right?','Words/Noun\/verb','{"yes_examples": ["(right/good) b1"], "no_examples": ["[very] wrong b1"], "modules": ["tagger"]}');
 INSERT INTO "segment" VALUES(11,2,'c1',3,2,NULL,'source c1','["right c1"]','Is c1 right?','Tense/Past','{"yes_examples": ["(right/good) c1"], "no_examples": ["[very] wrong c1"]}');
+CREATE TABLE sighting (
+	annotator_id INTEGER NOT NULL, 
+	item_id INTEGER NOT NULL, 
+	CONSTRAINT pk_sighting PRIMARY KEY (annotator_id, item_id), 
+	CONSTRAINT fk_sighting_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotator (id), 
+	CONSTRAINT fk_sighting_item_id FOREIGN KEY(item_id) REFERENCES item (id)
+);
+INSERT INTO "sighting" VALUES(5,4);
+INSERT INTO "sighting" VALUES(5,6);
 CREATE TABLE system (
 	id INTEGER NOT NULL, 
 	campaign_id INTEGER NOT NULL, 
@@ -436,13 +446,13 @@ CREATE TABLE token (
 	CONSTRAINT fk_token_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotator (id), 
 	CONSTRAINT uq_token_hash UNIQUE (hash)
 );
-INSERT INTO "token" VALUES(1,'69a16eab072f9f42479d47cec0b24ca50cd10714a464574c14212543ae4fe74f','annotator',1,1.79823458865473628041e+09,NULL);
-INSERT INTO "token" VALUES(2,'8eef16fa3cd9db5c5bb1272bfd4600216903ba2a317db52e22f077443c33df94','annotator',2,1.7982345886553623677e+09,NULL);
-INSERT INTO "token" VALUES(3,'325c40922ba68f6ad7ec6dbc62464fc42c1ee563dbdf2fda9fa9f357f0b990d0','annotator',3,1.79823458865555024146e+09,NULL);
-INSERT INTO "token" VALUES(4,'022d60f10ea6ccc5d933f78c898c1167f4ab132f889efe628928b0df028d653b','annotator',4,1798234588.65571,NULL);
-INSERT INTO "token" VALUES(5,'d0dd8319c9e67c0130298db1b7c654b568774874df76d6fcd45a1430865c8e6f','adjudicator',5,1.79823458875655460358e+09,NULL);
-INSERT INTO "token" VALUES(6,'db6ee39a2d3082f8cfd12a3ac7bf25e0184ec17e4f8ce5ad32a8c13dd84bb641','annotator',6,1.79823458882291960713e+09,NULL);
-INSERT INTO "token" VALUES(7,'73b8456e43c96555d3b4a5c79633445b91a597fcd4626866f1c0bd9be7f7647a','annotator',7,1.79823458882314538955e+09,NULL);
+INSERT INTO "token" VALUES(1,'2e897103df7576dd5b7b7cbfd7af76e67c32ca53dd16bb09c0e7a9a1d5f3f1c7','annotator',1,1.79823736168902611727e+09,NULL);
+INSERT INTO "token" VALUES(2,'f74157be0826d9170c5963fa295b316fef37b3314b814b1196a5c67b2a0182da','annotator',2,1.79823736169182467458e+09,NULL);
+INSERT INTO "token" VALUES(3,'c8f2e4270d09b7a7bf8d59a6134ae870c6e501ab6447553250443074a9ddca7a','annotator',3,1.79823736169241952891e+09,NULL);
+INSERT INTO "token" VALUES(4,'a82c7df3d7a29c92194ec8514ec69c19300f6b9eef24ca08610ade30e04e7c5f','annotator',4,1.79823736169303441045e+09,NULL);
+INSERT INTO "token" VALUES(5,'67f14d3e1732f6dea4a643e28fbe8f058bbcedc1ba620d8501fad7894fc4999c','adjudicator',5,1.79823736195221066478e+09,NULL);
+INSERT INTO "token" VALUES(6,'b29d0fe7e2f67dc04b25f49ac32e3cc54640982ea6eaf1c9e8f2904dc51fd647','annotator',6,1.79823736216126418112e+09,NULL);
+INSERT INTO "token" VALUES(7,'ea7610996e7c5cefec44096bd5dd17a2343f63913954ff32d63a44790d813858','annotator',7,1.79823736216169095042e+09,NULL);
 CREATE INDEX ix_annotator_lease ON annotator (campaign_id, lease_ends) WHERE lease_ends IS NOT NULL;
 CREATE INDEX ix_segment_campaign_id_position ON segment (campaign_id, position);
 CREATE INDEX ix_item_campaign_id ON item (campaign_id);

@@ -19,6 +19,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("adjudicator_id", "item_id", name=op.f("pk_hearing")),
     )
     op.create_table(
+        "sighting",
+        sa.Column("annotator_id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["annotator_id"], ["annotator.id"], name=op.f("fk_sighting_annotator_id")),
+        sa.ForeignKeyConstraint(["item_id"], ["item.id"], name=op.f("fk_sighting_item_id")),
+        sa.PrimaryKeyConstraint("annotator_id", "item_id", name=op.f("pk_sighting")),
+    )
+    op.create_table(
         "ruling",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("campaign_id", sa.Integer(), nullable=False),
