@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from pydantic import ValidationError
 
@@ -40,7 +41,7 @@ def read_mqm_campaign(
     mapping = read_toml(categories or InputFile.at(DEFAULT_MAP), CategoryMap)
     mqm = read_mqm(file, mapping, references, systems)
     documents = (record.document.partition(":")[2] for record in mqm.corpus.segments if record.document)
-    named = pair_in(documents) or pair_in([file.path.name]) or (None, None)
+    named = pair_in(documents) or pair_in([PurePath(file.name).name]) or (None, None)
     source, target = (given or found for given, found in zip(languages, named, strict=True))
     table = mqm.judgments.table
     raters = Counter(zip(table.cells("segment"), table.cells("system"), strict=True))

@@ -87,9 +87,10 @@ def update(campaign: str, file: str, systems: tuple[str, ...], dry_run: bool, en
                 f'write NAME=FILE once for each system, not "{written}".', param_hint="--system"
             )
         files[name] = InputFile.at(path, encoding)
-    updated = update_suite(current_database(), campaign, InputFile.at(file, encoding), files, dry_run=dry_run)
+    suite = InputFile.at(file, encoding)
+    updated = update_suite(current_database(), campaign, suite, files, look_beside=True, dry_run=dry_run)
     warn(updated.warnings)
-    click.echo(updated.summary() + "\nThis was a dry run: nothing was stored." * dry_run)
+    click.echo(updated.summary())
 
 
 @command.command()
@@ -107,15 +108,14 @@ def modules(campaign: str, system: str, file: str | None, output: Path | None, e
     if (file is None) == (output is None):
         raise click.UsageError("Give either -o FILE to write the form, or a filled FILE to store.")
     from mteval.campaigns.catalog import find_campaign
-    from mteval.campaigns.suites.modules import developer_form, load_developer_form
+    from mteval.campaigns.suites.modules import developer_form, load_developer_form, stored_summary
     from mteval.formats.suites.modules import COLUMNS
     from mteval.formats.text import InputFile
     from mteval.formats.writing import write_table
 
     if file is not None:
         rows = load_developer_form(current_database(), campaign, system, InputFile.at(file, encoding))
-        mapped, answered = sum(bool(row.modules) for row in rows), sum(bool(row.answer) for row in rows)
-        click.echo(f"Stored {plural(mapped, 'row')} with modules and {plural(answered, 'answer')}.")
+        click.echo(stored_summary(rows))
     elif output is not None:
         with current_database().read() as connection:
             rows = developer_form(connection, find_campaign(connection, campaign), system)

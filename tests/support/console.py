@@ -1,4 +1,4 @@
-"""A researcher at the console, without a browser."""
+"""A researcher at the console, with or without a browser."""
 
 import html
 import io
@@ -39,6 +39,14 @@ class Console:
     def _checked(self, reply, status):
         assert status in (None, reply.status_code), words(reply)[:600]
         return reply
+
+
+def open_console(sqlite, serve, new_page, **options):
+    server = serve(sqlite)
+    page = new_page(permissions=["clipboard-read", "clipboard-write"], **options)
+    page.goto(researcher_link(sqlite).url(server.url))
+    assert page.url == f"{server.url}/console/"
+    return page
 
 
 def words(reply):

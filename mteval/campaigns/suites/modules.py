@@ -1,16 +1,17 @@
 """Storing the module check list: the suite's own rows, and each system's."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 
 from sqlalchemy import Connection, delete, select
 
 from mteval.campaigns.catalog import Campaign, find_campaign
 from mteval.campaigns.items import find_system, system_ids
-from mteval.errors import InputError
-from mteval.formats.suites.modules import Handling, read_check_list
+from mteval.errors import InputError, plural
+from mteval.formats.suites.modules import Handling, filled_rows, read_check_list
 from mteval.formats.suites.phenomena import levels, tree
-from mteval.formats.text import InputFile
+from mteval.formats.text import InputFile, nfc
 from mteval.store import tables as t
 from mteval.store.bulk import insert_many
 from mteval.store.database import Database
@@ -85,9 +86,34 @@ def load_developer_form(
     database: Database, campaign_name: str, system: str, file: InputFile
 ) -> list[Handling]:
     """Store a filled form. Rows that the file leaves out stay as they were."""
+    return _store_form(database, campaign_name, system, partial(read_check_list, file))
+
+
+def answer_developer_form(
+    database: Database, campaign_name: str, system: str, typed: Iterable[Mapping[str, str]]
+) -> list[Handling]:
+    """The same for rows that were typed, with their cells by column."""
+    rows = [{name: nfc(cell).strip() for name, cell in row.items()} for row in typed]
+    if any("\0" in cell for row in rows for cell in row.values()):
+        raise InputError("An answer holds a NUL character. Type it again.")
+    records = ((row["phenomenon"][:200], row) for row in rows)
+    return _store_form(database, campaign_name, system, partial(filled_rows, records))
+
+
+def stored_summary(rows: list[Handling]) -> str:
+    mapped, answered = sum(bool(row.modules) for row in rows), sum(bool(row.answer) for row in rows)
+    return f"Stored {plural(mapped, 'row')} with modules and {plural(answered, 'answer')}."
+
+
+def _store_form(
+    database: Database,
+    campaign_name: str,
+    system: str,
+    read: Callable[[list[str], list[Handling]], list[Handling]],
+) -> list[Handling]:
     with database.read() as connection:
         form = developer_form(connection, find_campaign(connection, campaign_name), system)
-    rows = read_check_list(file, [row.phenomenon for row in form], form)
+    rows = read([row.phenomenon for row in form], form)
     with database.write() as connection:
         campaign = find_campaign(connection, campaign_name, lock=True)
         ids = system_ids(connection, campaign)

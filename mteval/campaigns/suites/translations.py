@@ -36,8 +36,8 @@ def revised_corpus(old: Corpus, records: list[SegmentRecord], files: Mapping[str
                 outdated = "" if lines is None else f"{files[system].name} is as it was before. "
                 raise InputError(
                     f'"{system}" has no translation of {plural(len(new), "new sentence")} ({listed(new)}). '
-                    f"{outdated}Add --system {system}=FILE, with a line for each sentence of the suite "
-                    "or for each new one."
+                    f"{outdated}Give a file (--system {system}=FILE) with a line for each sentence of the "
+                    "suite or for each new one."
                 )
             else:
                 outputs[system] = [text or "" for text in known]

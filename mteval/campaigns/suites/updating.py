@@ -43,6 +43,7 @@ class Updated:
     removed: tuple[str, ...]
     judgments_needed: int
     warnings: tuple[str, ...]
+    dry_run: bool
 
     def summary(self) -> str:
         groups = {"Reworded": self.reworded, "New": self.new, "Removed": self.removed}
@@ -51,6 +52,7 @@ class Updated:
                 f"Kept the judgments of {plural(len(self.unchanged), 'unchanged sentence')}.",
                 *(f"{name}: {len(ids):,} ({listed(ids)})." for name, ids in groups.items() if ids),
                 f"The changes need {plural(self.judgments_needed, 'judgment')}.",
+                *["This was a dry run: nothing was stored."] * self.dry_run,
             ]
         )
 
@@ -61,11 +63,13 @@ def update_suite(
     file: InputFile,
     systems: Mapping[str, InputFile],
     *,
+    look_beside: bool = False,
     dry_run: bool = False,
 ) -> Updated:
     """A sentence keeps its judgments if its id, source and question stay the same.
 
     The judgments of the others are retired: still stored, but in no figure.
+    ``look_beside`` follows the paths of a campaign file in the suite's folder, so it is not for uploads.
     """
     with database.read() as connection:
         campaign = find_campaign(connection, campaign_name)
@@ -75,7 +79,7 @@ def update_suite(
     suite = read_suite(file)
     if not any(in_branches(record.phenomenon, campaign.settings.phenomena) for record in suite.records):
         raise InputError(f"{file.name} has no sentence in {listed(campaign.settings.phenomena)}.")
-    found = _files_for_new_sentences(campaign, old, suite.records, file, systems)
+    found = _files_for_new_sentences(campaign, old, suite.records, file, systems) if look_beside else {}
     corpus = revised_corpus(old, suite.records, {**found, **systems})
     matches = match_outputs(campaign.settings, corpus)
     with database.write() as connection:
@@ -106,6 +110,7 @@ def update_suite(
             *_stale_translations(old, corpus),
             *consequences,
         ),
+        dry_run=dry_run,
     )
 
 

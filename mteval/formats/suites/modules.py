@@ -1,7 +1,8 @@
 """The module check list: for each phenomenon, which modules of a system handle it, and how."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from mteval.errors import InputError, Problems
 from mteval.formats.suites.entries import split_lines, split_names
@@ -40,18 +41,26 @@ def read_check_list(
     table = read_table(file, ["phenomenon"])
     if not {"modules", "question", "answer", "other"} & set(table.titles):
         raise InputError(f'{file.name} needs a column "modules" or "answer" beside "phenomenon".')
+    records = zip(table.frame.index, table.frame.to_dict("records"), strict=True)
+    return filled_rows(((file.where(line), written) for line, written in records), phenomena, asked)
+
+
+def filled_rows(
+    records: Iterable[tuple[str, Mapping[Any, str]]], phenomena: Sequence[str], asked: Sequence[Handling]
+) -> list[Handling]:
+    """``records`` has each row's place, for messages, and its cells by column."""
     known = {row.phenomenon: row for row in asked}
     problems, rows = Problems(), dict[str, Handling]()
-    for line, written in zip(table.frame.index, table.frame.to_dict("records"), strict=True):
+    for where, written in records:
         try:
             path = find_branch(written["phenomenon"], phenomena)
             if path in rows:
                 raise InputError(f'"{path}" has a row already. Keep one of the two.')
             before = known.get(path, Handling(path))
             unchanged = dict(zip(COLUMNS, before.cells(), strict=True))
-            rows[path] = _row({name: str(written.get(name, unchanged[name])) for name in COLUMNS}, before)
+            rows[path] = _row({name: written.get(name, unchanged[name]) for name in COLUMNS}, before)
         except InputError as error:
-            problems.add(f"{file.where(line)}: {error}")
+            problems.add(f"{where}: {error}")
     problems.check()
     return list(rows.values())
 
@@ -69,7 +78,7 @@ def _row(cells: dict[str, str], asked: Handling) -> Handling:
             f'from 1 to {len(options)}, or "other" with your own words in the column "other".'
         )
     if answer == OTHER and not cells["other"]:
-        raise InputError('The answer is "other": say how in the column "other".')
+        raise InputError('The answer is "other": say how, under "other".')
     question = cells["question"] or asked.question
     return Handling(
         asked.phenomenon, split_names(cells["modules"]), question, options, answer, cells["other"]

@@ -2,10 +2,10 @@
 
 from flask import Blueprint
 
-from mteval.web.console import campaigns, crowd, data, items, overview, pages, people, report
+from mteval.web.console import campaigns, crowd, data, items, overview, pages, people, report, suite
 
 blueprint = Blueprint("console", __name__, url_prefix="/console")
 pages.set_up(blueprint)
 blueprint.register_blueprint(campaigns.blueprint)
-for _area in (overview, people, crowd, items, report, data):
+for _area in (overview, people, crowd, items, report, data, suite):
     blueprint.register_blueprint(_area.blueprint, url_prefix=f"/campaigns/<{pages.ID}:campaign_id>")

@@ -64,6 +64,25 @@ def load() -> Response:
     return _overview_of(name)
 
 
+@blueprint.post("/new/mqm")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(new)
+def from_mqm() -> Response:
+    from mteval.campaigns.mqm import read_mqm_campaign, store_mqm_campaign
+
+    source, target = (
+        request.form.get(f"{side}_language", "").strip() or None for side in ("source", "target")
+    )
+    with uploaded_file() as file, uploaded("categories") as maps:
+        mqm = read_mqm_campaign(request.form.get("name", ""), file, next(iter(maps), None), (source, target))
+    created, imported = store_mqm_campaign(database(), mqm)
+    notify(
+        f'Created "{created.name}". {imported.summary()}', [*mqm.notes, *created.warnings, *imported.warnings]
+    )
+    return _overview_of(created.name)
+
+
 @blueprint.post("/link")
 @allow("researcher")
 def replace_link() -> Response:

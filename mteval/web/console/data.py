@@ -9,6 +9,7 @@ from flask import Blueprint, Response, request
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.exporting import Details
 from mteval.campaigns.importing import import_judgments
+from mteval.campaigns.items import segments_in_order, system_ids
 from mteval.campaigns.listing import summarize
 from mteval.campaigns.metric_scores import import_metric
 from mteval.campaigns.systems import add_system
@@ -31,7 +32,11 @@ _FORMATS = (".csv", ".xlsx", ".tsv", ".jsonl")
 @blueprint.get("/data")
 @allow("researcher")
 def page() -> Response:
-    return render("data", "data.page", campaign=current_campaign())
+    campaign = current_campaign()
+    with database().read() as connection:
+        first = connection.execute(segments_in_order(campaign).limit(1)).one()
+        systems = system_ids(connection, campaign)
+    return render("data", "data.page", campaign=campaign, is_suite=bool(first.question), systems=systems)
 
 
 @blueprint.get("/data/export")

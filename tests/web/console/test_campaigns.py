@@ -159,3 +159,12 @@ def test_new_researcher_link_shuts_out_other_browsers_only(console, sqlite):
 def test_signing_out_forgets_the_link(console):
     console.post("/console/sign-out")
     assert "mteval researcher-link" in console.get("/console/", 401).text
+
+
+def test_mqm_ratings_become_a_campaign_with_the_languages_of_the_files_name(console, sqlite):
+    header = "system\tdoc\tdoc_id\tseg_id\trater\tsource\ttarget\tcategory\tseverity\n"
+    ratings = header + "mt\td\t1\t1\tr1\tToe\t<v>Zeh</v>\tFluency/Spelling\tMinor\n"
+    refused = console.post("/console/new/mqm", 422, name="mqm", file=upload("ratings.tsv", ratings))
+    assert "languages of ratings.tsv are needed" in words(refused)
+    page = words(console.post("/console/new/mqm", name="mqm", file=upload("mqm_ende.tsv", ratings)))
+    assert ("en to de" in page, "1 of 1 judgment" in page) == (True, True)

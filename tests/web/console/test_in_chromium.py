@@ -3,10 +3,10 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from mteval.campaigns.people import researcher_link
 from tests.support.adjudicators import Bench
 from tests.support.annotators import annotators
 from tests.support.campaigns import make_campaign, write_campaign
+from tests.support.console import open_console
 from tests.support.judging import Desk
 
 PATIENCE = 180_000
@@ -17,14 +17,6 @@ class Invited(Desk):
         self.page = page
         page.goto(link)
         expect(page.locator("#guidelines")).to_be_visible()
-
-
-def open_console(sqlite, serve, new_page, **options):
-    server = serve(sqlite)
-    page = new_page(permissions=["clipboard-read", "clipboard-write"], **options)
-    page.goto(researcher_link(sqlite).url(server.url))
-    assert page.url == f"{server.url}/console/"
-    return page
 
 
 def tab(page, name):
@@ -98,6 +90,11 @@ def test_progress_is_live_closing_asks_first_and_pages_fit_a_phone(sqlite, serve
     annotators(sqlite, "ann")[0].judge_all()
     expect(page.get_by_role("heading", name="4 of 12 judgments")).to_be_visible(timeout=PATIENCE)
 
+    for key, state in (("p", "Paused"), ("r", "Open")):
+        page.wait_for_url("**/campaigns/1/")
+        page.keyboard.press(key)
+        expect(page.locator("#facts .tag")).to_have_text(state)
+    page.wait_for_url("**/campaigns/1/")
     for answer, state in (("Cancel", "Open"), ("Close campaign", "Closed")):
         page.get_by_role("button", name="Close campaign").click()
         page.get_by_role("dialog").get_by_role("button", name=answer).click()

@@ -1,0 +1,101 @@
+"""Revising a campaign's suite, and the module check list of each system."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+from flask import Blueprint, Response, request
+
+from mteval.campaigns.items import system_ids
+from mteval.campaigns.suites.modules import (
+    answer_developer_form,
+    developer_form,
+    load_developer_form,
+    stored_summary,
+)
+from mteval.campaigns.suites.updating import update_suite
+from mteval.formats.suites.modules import COLUMNS, OTHER
+from mteval.formats.suites.phenomena import split_path
+from mteval.formats.writing import write_table
+from mteval.web.access import allow
+from mteval.web.bodies import accepts
+from mteval.web.console import data
+from mteval.web.console.pages import answered_by, current_campaign, notify, render
+from mteval.web.console.snapshots import forget_snapshot
+from mteval.web.console.transfers import MAX_UPLOAD_BYTES, download, uploaded, uploaded_file
+from mteval.web.context import database
+
+blueprint = Blueprint("suite", __name__)
+
+_MAX_ANSWERS_BYTES = 400 * 2**10
+_TYPED = ("modules", "answer", "other")
+
+
+@blueprint.post("/suite")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(data.page)
+def update() -> None:
+    campaign, dry_run = current_campaign(), "dry_run" in request.form
+    with database().read() as connection:
+        ids = system_ids(connection, campaign)
+    with ExitStack() as uploads:
+        suite = uploads.enter_context(uploaded_file())
+        systems = {
+            name: replace(file, encoding=suite.encoding)
+            for name, number in ids.items()
+            for file in uploads.enter_context(uploaded(f"system-{number}"))
+        }
+        updated = update_suite(database(), campaign.name, suite, systems, dry_run=dry_run)
+    forget_snapshot(campaign)
+    notify(updated.summary(), updated.warnings)
+
+
+@blueprint.get("/suite/modules")
+@allow("researcher")
+def modules() -> Response:
+    campaign, system = current_campaign(), _system()
+    with database().read() as connection:
+        rows = developer_form(connection, campaign, system)
+    return render(
+        "modules",
+        "suite.modules",
+        at={"system": system},
+        campaign=campaign,
+        system=system,
+        rows=[(split_path(row.phenomenon), row) for row in rows],
+        other=OTHER,
+    )
+
+
+@blueprint.post("/suite/modules")
+@allow("researcher")
+@accepts(_MAX_ANSWERS_BYTES)
+@answered_by(modules)
+def answer() -> None:
+    typed = [
+        {"phenomenon": path, **{name: request.form.get(f"{name}-{at}", "") for name in _TYPED}}
+        for at, path in enumerate(request.form.getlist("phenomenon"))
+    ]
+    notify(stored_summary(answer_developer_form(database(), current_campaign().name, _system(), typed)))
+
+
+@blueprint.get("/suite/modules/form")
+@allow("researcher")
+def write_form() -> Response:
+    campaign = current_campaign()
+    with database().read() as connection:
+        cells = [row.cells() for row in developer_form(connection, campaign, _system())]
+    return download(f"{campaign.name}-{_system()}", ".xlsx", lambda path: write_table(path, COLUMNS, cells))
+
+
+@blueprint.post("/suite/modules/form")
+@allow("researcher")
+@accepts(MAX_UPLOAD_BYTES)
+@answered_by(modules)
+def read_form() -> None:
+    with uploaded_file() as file:
+        notify(stored_summary(load_developer_form(database(), current_campaign().name, _system(), file)))
+
+
+def _system() -> str:
+    return request.args.get("system", "")
