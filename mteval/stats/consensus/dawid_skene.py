@@ -31,6 +31,7 @@ MAX_CELLS = 30_000_000
 THIN_LABELS = 20
 _TIE = 1e-9
 _TINY = 1e-300
+_LARGEST_LOG_ODDS = 600
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,9 @@ def dawid_skene(
         return np.array([np.bincount(who, row, annotators) for row in counts])
 
     posterior = np.array([votes @ row for row in is_right]) / np.maximum(totals, 1)
-    converged = False
+    converged, weighted = False, np.empty_like(posterior)
     for _ in range(MAX_ROUNDS):
-        weighted = posterior * weight
+        np.multiply(posterior, weight, out=weighted)
         # The first class has what the others leave, which halves the work for two classes.
         counts = np.array([uses, *(by_column @ row for row in weighted[1:])])
         counts[0] = np.maximum(uses - counts[1:].sum(axis=0), 0)
@@ -124,12 +125,17 @@ def _check_size(rows: int, classes: int) -> None:
 def _posterior(votes: "csr_array", confusion: Floats, shares: Floats) -> Floats:
     """(classes, rows), from each class's log odds against the first."""
     likelihood, share = np.log(np.maximum(confusion, _TINY)), np.log(np.maximum(shares, _TINY))
-    odds = np.zeros((len(shares), votes.shape[0]))
+    odds = np.empty((len(shares), votes.shape[0]))
     for at in range(1, len(shares)):
         np.add(votes @ (likelihood[at] - likelihood[0]), share[at] - share[0], out=odds[at])
-    odds -= odds.max(axis=0)
-    np.exp(odds, out=odds)
-    odds /= odds.sum(axis=0)
+    # Shifting keeps the odds finite, but doubles the time, and only many labels on one item need it.
+    if odds[1:].max(initial=0) > _LARGEST_LOG_ODDS:
+        odds[0] = 0
+        odds = np.exp(odds - odds.max(axis=0))
+    else:
+        odds[0] = 1
+        np.exp(odds[1:], out=odds[1:])
+    odds *= 1 / odds.sum(axis=0)
     return odds
 
 

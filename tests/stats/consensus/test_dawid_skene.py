@@ -47,6 +47,12 @@ def test_it_recovers_missed_flaws_and_false_alarms_and_beats_majority_with_spamm
     assert fit.confidence.mean() == pytest.approx((fit.label == truth).mean(), abs=0.02)
 
 
+def test_a_thousand_labels_on_each_item_do_not_overflow():
+    truth, labels = simulate([0.05] * 1_000, [0.05] * 1_000, items=40)
+    fit = dawid_skene(*labels)
+    assert (fit.label.tolist(), set(fit.confidence)) == (truth.tolist(), {1})
+
+
 def test_the_order_of_the_rows_changes_nothing():
     _, (*arrays, shape) = simulate([0.2] * 4, [0.2] * 4, items=60)
     order = np.random.default_rng(2).permutation(240)
