@@ -1,4 +1,5 @@
 import shlex
+import shutil
 import signal
 import sys
 
@@ -20,6 +21,8 @@ def command(port: int) -> None:
         server = Server(database, "127.0.0.1", port)
         demo = prepare_demo(database)
         where = shlex.join(["--db", str(database)])
+        # scripts/demo starts it from an environment that is not on the PATH.
+        program = "mteval" if shutil.which("mteval") else shlex.join([sys.executable, "-m", "mteval"])
         click.echo(
             f"\nJudge the translations that are left (German to English; you need no German):\n"
             f"  {demo.checklist.url(server.url)}\n"
@@ -28,9 +31,9 @@ def command(port: int) -> None:
             f"Watch both as the researcher, and read their reports:\n"
             f"  {demo.console.url(server.url)}\n\n"
             f"Or, in another terminal:\n"
-            f"  mteval report {CAMPAIGN} {where}\n"
-            f"  mteval report {SUITE_CAMPAIGN} {where}\n"
-            f"  mteval diff {SUITE_CAMPAIGN} v1 v2 {where}\n\n"
+            f"  {program} report {CAMPAIGN} {where}\n"
+            f"  {program} report {SUITE_CAMPAIGN} {where}\n"
+            f"  {program} diff {SUITE_CAMPAIGN} v1 v2 {where}\n\n"
             f"Stop with Ctrl+C. That removes the demo's database, with your judgments."
         )
         server.run()
