@@ -107,7 +107,6 @@ def modules(campaign: str, system: str, file: str | None, output: Path | None, e
     """
     if (file is None) == (output is None):
         raise click.UsageError("Give either -o FILE to write the form, or a filled FILE to store.")
-    from mteval.campaigns.catalog import find_campaign
     from mteval.campaigns.suites.modules import developer_form, load_developer_form, stored_summary
     from mteval.formats.suites.modules import COLUMNS
     from mteval.formats.text import InputFile
@@ -117,8 +116,7 @@ def modules(campaign: str, system: str, file: str | None, output: Path | None, e
         rows = load_developer_form(current_database(), campaign, system, InputFile.at(file, encoding))
         click.echo(stored_summary(rows))
     elif output is not None:
-        with current_database().read() as connection:
-            rows = developer_form(connection, find_campaign(connection, campaign), system)
+        rows = developer_form(current_database(), campaign, system)
         write_table(output, COLUMNS, (row.cells() for row in rows))
         click.echo(f'Wrote {output}. Fill in "modules" and "answer"; a row holds for its whole branch.')
         click.echo(f"Next: {command_line('suite', 'modules', campaign, system, str(output))}")

@@ -59,7 +59,6 @@ def draft_suite(
     paths = tree(record.phenomenon for record in suite.records)
     branches = [find_branch(branch, paths) for branch in settings.phenomena]
     settings = settings.model_copy(update={"phenomena": branches})
-    extras = SuiteExtras(
-        match_outputs(settings, corpus), tuple(read_check_list(modules, paths) if modules else ())
-    )
+    check_list = read_check_list(modules, [Handling(path) for path in paths]) if modules else []
+    extras = SuiteExtras(match_outputs(settings, corpus), tuple(check_list))
     return SuiteDraft(settings, corpus, extras, (*suite.warnings, *extras.matches.warnings))

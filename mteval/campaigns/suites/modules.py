@@ -1,8 +1,7 @@
 """Storing the module check list: the suite's own rows, and each system's."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
 
 from sqlalchemy import Connection, delete, select
 
@@ -69,16 +68,18 @@ def store_handling(
     )
 
 
-def developer_form(connection: Connection, campaign: Campaign, system: str) -> list[Handling]:
+def developer_form(database: Database, campaign_name: str, system: str) -> list[Handling]:
     """A row for every level of the tree, with what is stored so far."""
-    system = find_system(system, system_ids(connection, campaign))
-    ours = (t.segment.c.campaign_id == campaign.id, t.segment.c.position.is_not(None))
-    paths = tree(
-        connection.scalars(select(t.segment.c.phenomenon).where(*ours).order_by(t.segment.c.position))
-    )
-    if not paths:
-        raise InputError(f'"{campaign.name}" has no suite, and so no phenomena.')
-    stored = load_check_list(connection, campaign).rows
+    with database.read() as connection:
+        campaign = find_campaign(connection, campaign_name)
+        system = find_system(system, system_ids(connection, campaign))
+        ours = (t.segment.c.campaign_id == campaign.id, t.segment.c.position.is_not(None))
+        paths = tree(
+            connection.scalars(select(t.segment.c.phenomenon).where(*ours).order_by(t.segment.c.position))
+        )
+        if not paths:
+            raise InputError(f'"{campaign.name}" has no suite, and so no phenomena.')
+        stored = load_check_list(connection, campaign).rows
     return [stored.get((system, path)) or stored.get((None, path)) or Handling(path) for path in paths]
 
 
@@ -86,7 +87,8 @@ def load_developer_form(
     database: Database, campaign_name: str, system: str, file: InputFile
 ) -> list[Handling]:
     """Store a filled form. Rows that the file leaves out stay as they were."""
-    return _store_form(database, campaign_name, system, partial(read_check_list, file))
+    form = developer_form(database, campaign_name, system)
+    return _store_rows(database, campaign_name, system, read_check_list(file, form))
 
 
 def answer_developer_form(
@@ -97,7 +99,8 @@ def answer_developer_form(
     if any("\0" in cell for row in rows for cell in row.values()):
         raise InputError("An answer holds a NUL character. Type it again.")
     records = ((row["phenomenon"][:200], row) for row in rows)
-    return _store_form(database, campaign_name, system, partial(filled_rows, records))
+    form = developer_form(database, campaign_name, system)
+    return _store_rows(database, campaign_name, system, filled_rows(records, form))
 
 
 def stored_summary(rows: list[Handling]) -> str:
@@ -105,15 +108,7 @@ def stored_summary(rows: list[Handling]) -> str:
     return f"Stored {plural(mapped, 'row')} with modules and {plural(answered, 'answer')}."
 
 
-def _store_form(
-    database: Database,
-    campaign_name: str,
-    system: str,
-    read: Callable[[list[str], list[Handling]], list[Handling]],
-) -> list[Handling]:
-    with database.read() as connection:
-        form = developer_form(connection, find_campaign(connection, campaign_name), system)
-    rows = read([row.phenomenon for row in form], form)
+def _store_rows(database: Database, campaign_name: str, system: str, rows: list[Handling]) -> list[Handling]:
     with database.write() as connection:
         campaign = find_campaign(connection, campaign_name, lock=True)
         ids = system_ids(connection, campaign)

@@ -34,29 +34,25 @@ class Handling:
         return [self.phenomenon, "; ".join(self.modules), self.question, options, self.answer, self.other]
 
 
-def read_check_list(
-    file: InputFile, phenomena: Sequence[str], asked: Sequence[Handling] = ()
-) -> list[Handling]:
-    """``asked`` is the form as it was handed out. It fills in the columns that the file lacks."""
+def read_check_list(file: InputFile, form: Sequence[Handling]) -> list[Handling]:
+    """``form`` has a row for every phenomenon. It fills in the columns that the file lacks."""
     table = read_table(file, ["phenomenon"])
     if not {"modules", "question", "answer", "other"} & set(table.titles):
         raise InputError(f'{file.name} needs a column "modules" or "answer" beside "phenomenon".')
     records = zip(table.frame.index, table.frame.to_dict("records"), strict=True)
-    return filled_rows(((file.where(line), written) for line, written in records), phenomena, asked)
+    return filled_rows(((file.where(line), written) for line, written in records), form)
 
 
-def filled_rows(
-    records: Iterable[tuple[str, Mapping[Any, str]]], phenomena: Sequence[str], asked: Sequence[Handling]
-) -> list[Handling]:
+def filled_rows(records: Iterable[tuple[str, Mapping[Any, str]]], form: Sequence[Handling]) -> list[Handling]:
     """``records`` has each row's place, for messages, and its cells by column."""
-    known = {row.phenomenon: row for row in asked}
+    known = {row.phenomenon: row for row in form}
     problems, rows = Problems(), dict[str, Handling]()
     for where, written in records:
         try:
-            path = find_branch(written["phenomenon"], phenomena)
+            path = find_branch(written["phenomenon"], known)
             if path in rows:
                 raise InputError(f'"{path}" has a row already. Keep one of the two.')
-            before = known.get(path, Handling(path))
+            before = known[path]
             unchanged = dict(zip(COLUMNS, before.cells(), strict=True))
             rows[path] = _row({name: written.get(name, unchanged[name]) for name in COLUMNS}, before)
         except InputError as error:

@@ -54,8 +54,7 @@ def update() -> None:
 @allow("researcher")
 def modules() -> Response:
     campaign, system = current_campaign(), _system()
-    with database().read() as connection:
-        rows = developer_form(connection, campaign, system)
+    rows = developer_form(database(), campaign.name, system)
     return render(
         "modules",
         "suite.modules",
@@ -83,8 +82,7 @@ def answer() -> None:
 @allow("researcher")
 def write_form() -> Response:
     campaign = current_campaign()
-    with database().read() as connection:
-        cells = [row.cells() for row in developer_form(connection, campaign, _system())]
+    cells = [row.cells() for row in developer_form(database(), campaign.name, _system())]
     return download(f"{campaign.name}-{_system()}", ".xlsx", lambda path: write_table(path, COLUMNS, cells))
 
 
