@@ -7,6 +7,7 @@ import atexit
 import errno
 import gc
 import importlib
+import os
 import pkgutil
 import signal
 import sys
@@ -30,6 +31,8 @@ class _Main(click.Group):
         gc.set_threshold(50_000)
         # Commands close their own files, and a last search through every library's objects takes 0.3 s.
         atexit.register(gc.freeze)
+        # After a product of matrices, NumPy's idle threads keep their cores busy for 2^N cycles.
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
         # `kill` and a closed terminal clear up as Ctrl+C does. What `nohup` ignores stays ignored.
         for number in signal.Signals:
             if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:

@@ -116,8 +116,8 @@ def first_rows(numbers: Codes) -> Codes:
 def repeats(item: Codes, annotator: Codes) -> tuple[Mask, Codes]:
     """Which rows repeat an earlier row's item and annotator, and that earlier row for each of them."""
     pair = item.astype(np.int64) * (int(annotator.max(initial=0)) + 1) + annotator
-    # Smaller numbers are sorted faster. Where they wrap around, a false match only costs the exact search.
-    ordered = np.sort(pair.astype(np.int32))
+    # Most files are ordered by item or by annotator, and this kind of sort makes use of that.
+    ordered = np.sort(pair, kind="stable")
     if not (ordered[1:] == ordered[:-1]).any():
         return np.zeros(len(pair), dtype=bool), np.zeros(0, dtype=np.int32)
     numbers = combined([pair])

@@ -20,10 +20,12 @@ from mteval.formats.tables.grid import (
     IsHeader,
     NoHeaderError,
 )
-from mteval.formats.tables.plain import plain_columns
+from mteval.formats.tables.plain import Words, coded, plain_columns
 from mteval.formats.text import LINE_END, InputFile, decode, stream_blocks, stream_lines
 
 _SEPARATORS = ",;\t"
+#: A cell that recurs within so many blocks becomes a string once.
+_BLOCKS_AT_ONCE = 64
 _QUOTED_TSV_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]++|"")*+)"(?![^\t\r\n])')
 
 
@@ -111,13 +113,21 @@ def _chunks(
     file: InputFile, blocks: Iterator[str], separator: str, above: int, quoted: bool, width: int
 ) -> Iterator[Chunk | CodedChunk]:
     """From the first block that is not plain, the csv module reads on, since a cell may run into the next."""
-    for block in blocks:
-        if not (columns := plain_columns(block, separator, width)):
-            lines = chain.from_iterable(map(io.StringIO, chain([block], blocks)))
-            yield from _parsed(file, lines, separator, above, quoted)
-            return
+    not_plain = []
+
+    def plain_blocks() -> Iterator[list[Words]]:
+        for block in blocks:
+            if not (columns := plain_columns(block, separator, width)):
+                not_plain.append(block)
+                return
+            yield columns
+
+    plain = plain_blocks()
+    while columns := [*map(coded, zip(*islice(plain, _BLOCKS_AT_ONCE), strict=True))]:
         first, above = above + 1, above + len(columns[0].codes)
         yield CodedChunk(range(first, above + 1), columns)
+    lines = chain.from_iterable(map(io.StringIO, chain(not_plain, blocks)))
+    yield from _parsed(file, lines, separator, above, quoted)
 
 
 def _parsed(

@@ -1,4 +1,6 @@
-"""The quick way through a block of plain rows, such as labels: only its distinct cells become strings."""
+"""The quick way through blocks of plain rows, such as labels: only its distinct cells become strings."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -6,13 +8,16 @@ from numpy.typing import NDArray
 
 from mteval.formats.tables.grid import CHUNK_ROWS, CodedColumn
 
+#: A column's cells as numbers of eight bytes each (numbers, rows), filled up with NUL, which no text holds.
+Words = NDArray[np.uint64]
+
 #: With longer cells, or fewer rows than a chunk, the csv module is as quick.
 _LONGEST_CELL = 64
 #: At n, the mask that keeps the first n of eight bytes.
 _FIRST_BYTES = np.array([256**n - 1 for n in range(9)], dtype="<u8")
 
 
-def plain_columns(block: str, separator: str, width: int) -> list[CodedColumn] | None:
+def plain_columns(block: str, separator: str, width: int) -> list[Words] | None:
     """None unless each of the block's lines has ``width`` short cells and no quotation mark."""
     if '"' in block:
         return None
@@ -28,17 +33,27 @@ def plain_columns(block: str, separator: str, width: int) -> list[CodedColumn] |
         return None
     # From each position, the next eight bytes as one number.
     words = np.ndarray(len(data) - 7, "<u8", data, strides=1)
-    return [_coded(words, starts[at::width], lengths[at::width]) for at in range(width)]
+    return [_words(words, starts[at::width], lengths[at::width]) for at in range(width)]
 
 
-def _coded(words: NDArray[np.uint64], starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> CodedColumn:
-    """Cells are filled up with NUL, which no text holds, and compared eight bytes at a time."""
-    offsets = range(0, max(lengths.max(), 1), 8)
-    parts = [words[starts + offset] & _FIRST_BYTES[np.clip(lengths - offset, 0, 8)] for offset in offsets]
-    codes = pd.factorize(parts[0])[0]
+def _words(words: NDArray[np.uint64], starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> Words:
+    offsets = np.arange(0, max(lengths.max(), 1), 8)[:, None]
+    return words[starts + offsets] & _FIRST_BYTES.take(lengths - offsets, mode="clip")
+
+
+def coded(blocks: Sequence[Words]) -> CodedColumn:
+    """One column through several blocks. Its cells are compared eight bytes at a time."""
+    longest = max(map(len, blocks))
+    parts = np.hstack([np.pad(each, [(0, longest - len(each)), (0, 0)]) for each in blocks])
+    codes = _numbered(parts[0])
     for part in parts[1:]:
-        codes = pd.factorize(codes * len(codes) + pd.factorize(part)[0])[0]
-    cells = np.empty((codes.max() + 1, len(parts)), "<u8")
-    cells[codes] = np.column_stack(parts)
-    joined = b"\n".join(cells.view(f"S{8 * len(parts)}").ravel().tolist())
-    return CodedColumn(joined.decode(errors="surrogatepass").split("\n"), codes)
+        codes = _numbered(codes * len(codes) + _numbered(part))
+    cells = np.empty((codes.max() + 1, longest), "<u8")
+    cells[codes] = parts.T
+    joined = b"\n".join(cells.view(f"S{8 * longest}").ravel().tolist())
+    return CodedColumn(joined.decode(errors="surrogatepass").split("\n"), codes.astype(np.int32))
+
+
+def _numbered(values: NDArray[np.integer]) -> NDArray[np.intp]:
+    # A table that grows with the distinct values is quicker than one with room for every row.
+    return pd.factorize(values, size_hint=1_000)[0]

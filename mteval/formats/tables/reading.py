@@ -2,10 +2,8 @@
 
 import re
 from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Self
 
 import numpy as np
@@ -16,7 +14,7 @@ from mteval.errors import InputError, Problems, listed, suggest
 from mteval.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_LINE_CHARACTERS, MAX_ROWS
 from mteval.formats.tables.cells import plain_id
 from mteval.formats.tables.delimited import delimited_grid
-from mteval.formats.tables.grid import CodedChunk, Grid, Headless, IsHeader, NoHeaderError
+from mteval.formats.tables.grid import CodedChunk, Grid, GrowingColumn, Headless, IsHeader, NoHeaderError
 from mteval.formats.tables.json_lines import json_lines_grid
 from mteval.formats.tables.options import PLAIN, TableOptions
 from mteval.formats.tables.spreadsheet_text import unprotect
@@ -231,17 +229,14 @@ def _keys(file: InputFile, header: list[str], renamed: dict[str, str], ignore: S
 
 
 def _collect(file: InputFile, grid: Grid, keys: list[str]) -> Table:
-    """Keep each distinct cell once, so that a million rows need little memory."""
     width = max((position + 1 for position, title in enumerate(grid.header) if title.strip()), default=0)
-    seen = {position: defaultdict[str, int](count().__next__) for position, key in enumerate(keys) if key}
-    codes = {position: array("i") for position in seen}
+    seen = {position: GrowingColumn() for position, key in enumerate(keys) if key}
     lines, problems = array("i"), Problems()
     for chunk in grid.chunks:
         if isinstance(chunk, CodedChunk):
             lines.frombytes(np.arange(chunk.lines.start, chunk.lines.stop, dtype="i").tobytes())
-            for position, known in seen.items():
-                own = np.fromiter(map(known.__getitem__, chunk.columns[position].cells), "i")
-                codes[position].frombytes(own[chunk.columns[position].codes].tobytes())
+            for position, growing in seen.items():
+                growing.add_coded(chunk.columns[position])
         else:
             numbers, rows = chunk
             if set(map(len, rows)) != {width}:
@@ -249,7 +244,7 @@ def _collect(file: InputFile, grid: Grid, keys: list[str]) -> Table:
             lines.extend(numbers)
             for position, cells in enumerate(zip(*rows, strict=True)):
                 if position in seen:
-                    codes[position].extend(map(seen[position].__getitem__, cells))
+                    seen[position].add(cells)
         if len(lines) > (most := min(MAX_ROWS, MAX_CELLS // max(width, 1))):
             raise InputError(f"{file.name} has more rows than the limit of {most:,}. Split it.")
     problems.check()
@@ -257,12 +252,13 @@ def _collect(file: InputFile, grid: Grid, keys: list[str]) -> Table:
     columns, titles = {}, {}
     empty, repeats_header = np.ones(len(lines), dtype=bool), np.ones(len(lines), dtype=bool)
     for position in list(seen):
-        values = list(map(str.strip, seen.pop(position)))
-        if grid.protected:
-            values = [unprotect(value) if "'" in value else value for value in values]
+        whole = seen.pop(position).whole()
+        values = list(map(str.strip, whole.cells))
+        if grid.protected and "'" in "".join(values):
+            values = list(map(unprotect, values))
         key, title = keys[position], grid.header[position].strip()
         titles[key] = unprotect(title) if grid.protected else title
-        columns[key] = column = categorical(np.asarray(codes.pop(position)), values)
+        columns[key] = column = categorical(whole.codes, values)
         if max(map(len, values), default=0) > MAX_LINE_CHARACTERS:
             line = lines[int(np.argmax(column == max(values, key=len)))]
             raise InputError(

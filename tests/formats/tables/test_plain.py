@@ -54,6 +54,7 @@ def test_plain_blocks_read_as_the_csv_module_reads_them(
         return taken[-1]
 
     monkeypatch.setattr(text, "_BLOCK", 9_000)
+    monkeypatch.setattr(delimited, "_BLOCKS_AT_ONCE", chance.choice([1, 2]))
     monkeypatch.setattr(delimited, "plain_columns", watched)
     quickly = outcome(file)
     assert taken[0]
