@@ -34,6 +34,10 @@ def check_output(as_json: bool, output: str | None) -> None:
             raise click.UsageError("--json prints, and -o writes a file. For a JSON file, use -o FILE.json.")
 
 
+def has_charts(output: str | None) -> bool:
+    return output is not None and not output.lower().endswith((".json", ".tex"))
+
+
 def deliver(downloads: "Downloads", as_json: bool, output: str | None, details: bool = False) -> None:
     if not as_json and output is None:
         print_sections(downloads.sections, details=details)
@@ -44,7 +48,7 @@ def deliver(downloads: "Downloads", as_json: bool, output: str | None, details: 
         print_json(downloads.json)
     else:
         written = downloads.save(output)
-        if downloads.missing_charts and not output.lower().endswith((".json", ".tex")):
+        if downloads.missing_charts and has_charts(output):
             warn([downloads.missing_charts])
         click.echo(f"Wrote {output}." if written == 1 else f"Wrote {plural(written, 'file')} in {output}.")
 

@@ -5,7 +5,7 @@ import click
 from mteval.cli.comparing_options import adjust_option, consensus_option, resample_option
 from mteval.cli.options import current_database, json_option, margin_option, tokenize_option
 from mteval.cli.progress import showing_progress
-from mteval.cli.report_output import check_output, deliver, details_option, output_option
+from mteval.cli.report_output import check_output, deliver, details_option, has_charts, output_option
 from mteval.protocols.tokenizers import Tokenizer
 
 
@@ -33,6 +33,10 @@ def command(
     margin: float,
 ) -> None:
     """Report agreement, the ranking, and BLEU against people."""
+    from mteval.report.output.vega import draw_here, starting_apart, why_no_charts
+
+    drawing = has_charts(output) and not why_no_charts()
+    draw = click.get_current_context().with_resource(starting_apart()) if drawing else draw_here
     database = current_database()
 
     from mteval.report.assemble import report_campaigns
@@ -42,6 +46,6 @@ def command(
     check_output(as_json, output)
     options = ReportOptions(consensus, adjust_annotators, resample, margin, ter=ter, tokenize=tokenize)
     with showing_progress() as progress:
-        # The campaigns' texts and judgments are let go before the charts need their memory.
-        downloads = Downloads.of(report_campaigns(database, campaigns, options, progress=progress))
+        # The campaigns' texts and judgments are let go before the files need their memory.
+        downloads = Downloads.of(report_campaigns(database, campaigns, options, progress=progress), draw)
     deliver(downloads, as_json, output, details)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +11,12 @@ from typing import Any
 from mteval.errors import InputError, listed
 from mteval.formats.tables.writing import replacing
 from mteval.report.assemble import Report
-from mteval.report.document import ReportTable, Section
-from mteval.report.output.charts import chart_pdf, chart_svg, why_no_charts
+from mteval.report.document import Chart, ReportTable, Section
+from mteval.report.output.charts import chart_pdf, chart_svgs
 from mteval.report.output.csv import table_csv
 from mteval.report.output.html import Console, html_fragment, html_page
 from mteval.report.output.latex import PREAMBLE, table_latex
+from mteval.report.output.vega import Draw, draw_here, why_no_charts
 from mteval.report.several.combine import combine
 
 
@@ -24,11 +26,12 @@ class Downloads:
     sections: Sequence[Section]
     json: Mapping[str, Any]
     methods: str = ""
+    draw: Draw = draw_here
 
     @classmethod
-    def of(cls, reports: Sequence[Report]) -> "Downloads":
+    def of(cls, reports: Sequence[Report], draw: Draw = draw_here) -> "Downloads":
         title = f"Report on {listed(report.study.name for report in reports)}"
-        return cls(title, *combine(reports), "\n\n".join(report.methods for report in reports))
+        return cls(title, *combine(reports), "\n\n".join(report.methods for report in reports), draw)
 
     @cached_property
     def missing_charts(self) -> str | None:
@@ -38,8 +41,11 @@ class Downloads:
 
     @cached_property
     def svgs(self) -> dict[str, str]:
-        sections = (each for section in self._drawn for each in section.walk())
-        return {chart.id: chart_svg(chart) for section in sections for chart in section.charts}
+        return chart_svgs(self._charts, self.draw)
+
+    @property
+    def _charts(self) -> list[Chart]:
+        return [chart for section in self._drawn for each in section.walk() for chart in each.charts]
 
     @cached_property
     def _drawn(self) -> Sequence[Section]:
@@ -56,7 +62,14 @@ class Downloads:
         ]
 
     def html(self) -> str:
-        return html_page(self.title, self._drawn, self.svgs)
+        # The page is written while the charts are drawn. No text can pass for a place, as "<" is escaped.
+        places = {chart.id: f"<chart {at}>" for at, chart in enumerate(self._charts)}
+        with ThreadPoolExecutor(1) as thread:
+            svgs = thread.submit(lambda: self.svgs)
+            page = html_page(self.title, self._drawn, places)
+        for name, place in places.items():
+            page = page.replace(place, svgs.result()[name])
+        return page
 
     def fragment(self, console: Console) -> str:
         """The body, for a page that brings the stylesheet. Its links lead to the names of `files`."""
