@@ -16,6 +16,7 @@ Swaps = NDArray[np.uint8]
 
 SIGNIFICANCE = 0.05
 BOOTSTRAP_ROUNDS = 1_000
+ONE_SEGMENT = "An interval needs at least two segments."
 _CELLS_AT_ONCE = 2_000_000
 #: Differences that are equal on paper may differ in their last bits.
 _TOLERANCE = 1e-9
@@ -171,10 +172,7 @@ def corpus_estimates(statistics: Floats, score: CorpusScore, seed: int) -> list[
     """Each system's corpus score from ``statistics`` (segments, systems, k), with a percentile bootstrap."""
     segments, totals = len(statistics), statistics.sum(axis=0)
     if segments < 2:
-        return [
-            Estimate(float(value), reason="An interval needs at least two segments.")
-            for value in score(totals)
-        ]
+        return [Estimate(float(value), reason=ONE_SEGMENT) for value in score(totals)]
     rng, flat, draws = np.random.default_rng(seed), statistics.reshape(segments, -1), []
     for block in _blocks(BOOTSTRAP_ROUNDS, 4 * segments):
         drawn = rng.integers(0, segments, (len(block), segments), np.int32)

@@ -1,4 +1,4 @@
-"""The text metrics' statistics, kept in the database so that each output is counted once."""
+"""What metrics give, kept in the database under a digest of all that it was computed from."""
 
 import hashlib
 import json
@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import Connection, delete, exc, insert, select
 
 from mteval.campaigns.catalog import Campaign, find_campaign
@@ -23,7 +24,7 @@ from mteval.store.tables.metrics import metric_statistics
 class StatisticsCache:
     #: Packed statistics by digest.
     stored: dict[str, bytes] = field(default_factory=dict)
-    #: The digests of those computed since loading, by system and metric.
+    #: The digests of those computed since loading, by system and name. Each replaces the last one so named.
     fresh: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def get(self, digest: str, shape: tuple[int, int]) -> Floats | None:
@@ -38,8 +39,15 @@ class StatisticsCache:
         self.fresh[system, metric] = digest
 
 
-def digest_of(*parts: str | Sequence[str] | Sequence[Sequence[str]]) -> str:
-    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()
+def digest_of(*parts: str | Sequence[str] | Sequence[Sequence[str]] | NDArray[np.generic]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            digest.update(str(part.shape).encode())
+            digest.update(np.ascontiguousarray(part).ravel().data)
+        else:
+            digest.update(json.dumps(part).encode())
+    return digest.hexdigest()
 
 
 def load_cache(connection: Connection, campaign: Campaign) -> StatisticsCache:

@@ -1,31 +1,21 @@
-"""Each metric's scores, its tests between systems, and its correlation with people."""
+"""Each metric's scores on the test set and the sample, and its correlation with people."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from mteval.campaigns.progress import ProgressCallback, silent
+from mteval.report.metrics.scores import MetricScores, distinct_masks, scores_on
 from mteval.report.metrics.sentences.figures import SentenceFigures, compare_sentences
 from mteval.report.metrics.sources import MetricSource, metric_sources
 from mteval.report.ranking.figures import Pair, Ranking
 from mteval.report.study import Study
-from mteval.stats.arrays import Floats, Ints, Mask
+from mteval.stats.arrays import Floats
 from mteval.stats.correlation import Correlation, correlate
 from mteval.stats.estimate import Estimate
-from mteval.stats.metrics.many_pairs import MOST_PERMUTED_PAIRS, approximate_p_values
-from mteval.stats.paired import corpus_estimates, corpus_p_values, holm
 from mteval.stats.ranks import PLACES
-
-
-@dataclass(frozen=True)
-class MetricScores:
-    """A metric over one set of segments."""
-
-    by_system: Mapping[str, Estimate]
-    #: By pair, as in `Ranking.pairs`: on the segments that the two share, with Holm's correction.
-    p_values: Mapping[tuple[str, str], float | None]
 
 
 @dataclass(frozen=True)
@@ -84,9 +74,9 @@ def _score(
     """The source without its counts, whose memory is needed, and all that they give."""
     judged = np.zeros(source.known.shape, dtype=bool)
     judged[study.positions] = ~np.isnan(study.scores)
-    test_set = _scores(study, ranking, source, source.known, progress)
+    test_set = scores_on(source.known, study, ranking, source, progress)
     same = judged[source.known].all()
-    sample = test_set if same else _scores(study, ranking, source, source.known & judged, progress)
+    sample = test_set if same else scores_on(source.known & judged, study, ranking, source, progress)
     if not same:
         valid = {pair: p for pair, p in sample.p_values.items() if not {*pair} & {*study.stopped}}
         sample = replace(sample, p_values=dict.fromkeys(sample.p_values) | valid)
@@ -123,7 +113,7 @@ def _against_people(
         signature=source.signature,
         lower_is_better=source.lower_is_better,
         segments=int(source.known.any(axis=1).sum()),
-        even=len(_distinct_masks(list(source.known.T))) <= 1,
+        even=len(distinct_masks(list(source.known.T))) <= 1,
         test_set=test_set,
         sample=sample,
         per_system=source.system_scores is not None,
@@ -161,64 +151,3 @@ def _loaded_score(score: float) -> Estimate:
     if np.isnan(score):
         return Estimate.undefined("No score was loaded for this system.")
     return Estimate(score, reason="An interval needs a score for each segment.")
-
-
-def _scores(
-    study: Study, ranking: Ranking, source: MetricSource, used: Mask, progress: ProgressCallback
-) -> MetricScores:
-    """``used`` is (segments, systems). Those that use the same segments are resampled together."""
-    systems, seed = study.votes.systems, study.settings.seed
-    estimates = dict.fromkeys(systems, Estimate.undefined("It has no such segment with this metric's score."))
-    estimates |= dict.fromkeys(source.reference_systems, Estimate.undefined("It is the reference."))
-    units = _units(study)
-
-    def by_unit(rows: Mask, columns: Sequence[int] | Ints) -> Floats:
-        chosen: Floats = source.statistics
-        if not rows.all() or len(columns) < len(systems):
-            chosen = chosen[np.ix_(np.flatnonzero(rows), np.asarray(columns))]
-        unit = np.unique(units[rows], return_inverse=True)[1]
-        if unit.max() + 1 == len(unit):
-            return chosen
-        sums = np.zeros((unit.max() + 1, *chosen.shape[1:]))
-        np.add.at(sums, unit, chosen)
-        return sums
-
-    for done, (rows, columns) in enumerate(groups := _distinct_masks(list(used.T))):
-        progress(f"Resampling {source.title}", done, len(groups))
-        found = corpus_estimates(by_unit(rows, columns), source.score, seed)
-        estimates.update(zip((systems[at] for at in columns), found, strict=True))
-    column = {name: at for at, name in enumerate(systems)}
-    pairs = np.array([(column[pair.a], column[pair.b]) for pair in ranking.pairs], dtype=int)
-    raw = np.full(len(pairs), np.nan)
-    for done, (rows, chosen) in enumerate(
-        groups := _distinct_masks(used[:, a] & used[:, b] for a, b in pairs)
-    ):
-        progress(f"Testing {source.title}", done, len(groups))
-        involved, local = np.unique(pairs[chosen], return_inverse=True)
-        statistics, local = by_unit(rows, involved), local.reshape(-1, 2)
-        if len(pairs) > MOST_PERMUTED_PAIRS:
-            raw[chosen] = approximate_p_values(statistics, source.score, local)
-        else:
-            raw[chosen] = corpus_p_values(statistics, source.score, local.tolist(), seed, len(pairs))
-    p_values = [None if np.isnan(p) else float(p) for p in holm(raw)]
-    return MetricScores(
-        estimates, {(pair.a, pair.b): p for pair, p in zip(ranking.pairs, p_values, strict=True)}
-    )
-
-
-def _units(study: Study) -> Ints:
-    """`Study.units` for the whole test set."""
-    if study.resampled == "segment":
-        return np.arange(len(study.corpus.segments))
-    numbers: dict[str | int, int] = {}
-    keys = (each.document or at for at, each in enumerate(study.corpus.segments))
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-
-
-def _distinct_masks(masks: Iterable[Mask]) -> list[tuple[Mask, list[int]]]:
-    """Each distinct mask that is not empty, with its positions in ``masks``."""
-    groups: dict[bytes, tuple[Mask, list[int]]] = {}
-    for at, mask in enumerate(masks):
-        if mask.any():
-            groups.setdefault(mask.tobytes(), (mask, []))[1].append(at)
-    return list(groups.values())

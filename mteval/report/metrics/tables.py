@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from mteval.report.document import Cell, Column, ReportTable
 from mteval.report.document.cells import digits_to_tell_apart, metric_digits
-from mteval.report.metrics.figures import MetricFigures, MetricScores
+from mteval.report.metrics.figures import MetricFigures
+from mteval.report.metrics.scores import MetricScores
 from mteval.report.ranking.figures import Ranking
 
 
