@@ -29,7 +29,7 @@ def load_corpus(connection: Connection, campaign: Campaign) -> Corpus:
     ]
     texts = select(t.output.c.text).join(t.segment).where(*in_test_set).order_by(t.segment.c.position)
     outputs = {
-        name: list(connection.scalars(texts.where(t.output.c.system_id == system_id)))
+        name: list(connection.scalars(texts.where(t.output.c.system_id == system_id)).all())
         for name, system_id in system_ids(connection, campaign).items()
     }
     return Corpus(segments, outputs)

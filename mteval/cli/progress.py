@@ -11,14 +11,15 @@ from mteval.cli.streams import guarded, unguarded
 @contextmanager
 def showing_progress() -> Iterator[Callable[[str, int, int], None]]:
     """One line, which is wiped at the end. A step that cannot be counted gets a bar that only pulses."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    console = Console(file=unguarded(sys.stderr), quiet=not sys.stderr.isatty())
-    progress = Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, redirect_stderr=not console.quiet
-    )
+    console = Console(file=unguarded(sys.stderr))
+    progress = Progress(*columns, console=console, transient=True, redirect_stdout=False)
     # Rich puts a stream of its own in place, which prints warnings above the bar.
     with progress, redirect_stderr(guarded(sys.stderr)):
 

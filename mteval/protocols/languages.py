@@ -1,6 +1,7 @@
 """What mteval needs to know of a language tag."""
 
 import re
+from functools import lru_cache
 
 _ALIASES = {
     "ara": "ar",
@@ -67,11 +68,13 @@ def primary_language(tag: str) -> str:
     return _ALIASES.get(first, first)
 
 
+@lru_cache
 def html_language(tag: str) -> str:
     """The tag as a page's ``lang`` attribute takes it. Region and script choose the glyphs, so they stay."""
     return "-".join([primary_language(tag), *re.split(r"[-_]", tag.strip())[1:]])
 
 
+@lru_cache
 def direction(tag: str) -> str:
     """``rtl`` or ``ltr``. A script subtag, as in ``az-Arab``, overrules the language."""
     scripts = {part for part in _subtags(tag)[1:] if len(part) == 4}

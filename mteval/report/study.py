@@ -12,7 +12,7 @@ from mteval.campaigns.adjudication.consensus import Consensus, decide
 from mteval.campaigns.adjudication.rulings import NO_RULINGS, Rulings, load_rulings
 from mteval.campaigns.adjudication.score_table import score_table
 from mteval.campaigns.catalog import Campaign, find_campaign
-from mteval.campaigns.changes.update.wordings import UsedWording, load_wordings
+from mteval.campaigns.changes.update.wordings import UsedWording, load_wordings, was_reworded
 from mteval.campaigns.corpus import load_corpus
 from mteval.campaigns.judgments.choices import choices_of
 from mteval.campaigns.judgments.votes import Votes, load_votes
@@ -48,6 +48,7 @@ class Study:
     options: ReportOptions = DEFAULTS
     suite: SuiteRecords = field(default_factory=SuiteRecords)
     loaded_metrics: tuple[LoadedMetric, ...] = ()
+    #: Empty unless the questions were reworded.
     wordings: tuple[UsedWording, ...] = ()
     cache: StatisticsCache = field(default_factory=StatisticsCache)
     #: Where the campaign seeks the winner.
@@ -135,9 +136,12 @@ def load_study(connection: Connection, name: str, options: ReportOptions = DEFAU
         )
     chosen = {"consensus": options.consensus, "adjust_annotators": options.adjust_annotators}
 
+    standings = _standings(connection, campaign)
+
     def votes_if_any(standing: str, *others: str) -> Votes | None:
-        found = _has(connection, campaign, standing)
-        return load_votes(connection, campaign, standings=(standing, *others)) if found else None
+        return (
+            load_votes(connection, campaign, standings=(standing, *others)) if standing in standings else None
+        )
 
     race = load_race(connection, campaign)
     return Study(
@@ -155,17 +159,15 @@ def load_study(connection: Connection, name: str, options: ReportOptions = DEFAU
         corpus=load_corpus(connection, campaign),
         rulings=load_rulings(connection, campaign),
         loaded_metrics=load_metrics(connection, campaign),
-        wordings=tuple(load_wordings(connection, campaign)),
+        wordings=tuple(load_wordings(connection, campaign)) if was_reworded(connection, campaign) else (),
         cache=load_cache(connection, campaign),
         race=race,
         stopped=[each.system for each in race.stopped] if race else still_cut_short(connection, campaign),
     )
 
 
-def _has(connection: Connection, campaign: Campaign, standing: str) -> bool:
-    query = (
-        select(t.judgment.c.id)
-        .join(t.item)
-        .where(t.item.c.campaign_id == campaign.id, t.judgment.c.standing == standing)
-    )
-    return connection.scalar(query.limit(1)) is not None
+def _standings(connection: Connection, campaign: Campaign) -> set[str]:
+    """Those of the campaign's judgments that do not count."""
+    standing = t.judgment.c.standing
+    query = select(standing).join(t.item).where(t.item.c.campaign_id == campaign.id, standing != "counted")
+    return set(connection.scalars(query.distinct()))

@@ -128,9 +128,11 @@ def _each_correlation(
     """The rank correlations, and the sums (segments, targets, 6) that Pearson's is computed from."""
     found, sums = [], []
     x_ranks: dict[bytes, Floats] = {}
+    # Ranking takes far less time on what is in order already.
+    rising = np.argsort(x)[: np.count_nonzero(~np.isnan(x))]
     for target in targets:
-        keep = ~np.isnan(target) & ~np.isnan(x)
-        a, b, count = x[keep], np.round(target[keep], PLACES), int(keep.sum())
+        keep = rising[~np.isnan(target[rising])]
+        a, b, count = x[keep], np.round(target[keep], PLACES), len(keep)
         sums.append(np.zeros((segments, 6)))
         if count < 3 or np.ptp(a) == 0 or np.ptp(b) == 0:
             reason = (
@@ -141,13 +143,13 @@ def _each_correlation(
         # Most targets leave out the same items.
         if (kept := keep.tobytes()) not in x_ranks:
             x_ranks = {kept: stats.rankdata(a)}
-        spearman = float(stats.pearsonr(x_ranks[kept], stats.rankdata(b)).statistic)
+        spearman = float(np.corrcoef(x_ranks[kept], stats.rankdata(b))[0, 1])
         found.append(
-            ItemCorrelation(count, Estimate(None), spearman, float(stats.kendalltau(a, b).statistic))
+            ItemCorrelation(count, Estimate(None), spearman, float(stats.kendalltau(b, a).statistic))
         )
         a, b, rows = _standardised(a), _standardised(b), segment[keep]
-        for column, (of_a, of_b) in enumerate(((0, 0), (1, 0), (0, 1), (2, 0), (0, 2), (1, 1))):
-            sums[-1][:, column] = np.bincount(rows, a**of_a * b**of_b, segments)
+        for column, terms in enumerate((None, a, b, a * a, b * b, a * b)):
+            sums[-1][:, column] = np.bincount(rows, terms, segments)
     return found, np.stack(sums, axis=1)
 
 

@@ -116,6 +116,7 @@ def _start_worker(url: URL) -> WSGIApplication:
     # A request gives up the interpreter at each query. Beside an import, it gets it back this late.
     sys.setswitchinterval(0.001)
     gc.freeze()
+    gc.set_threshold(50_000)  # Unlike a command, it runs long enough for cycles to add up.
     return discarding_unread_bodies(app)
 
 

@@ -22,7 +22,7 @@ DECIDED_BY = ("unanimous", "majority", "model", "mean", "ruling", "unresolved")
 
 @dataclass(frozen=True)
 class Consensus:
-    """Arrays are (items, questions), and labels are in the numbers of `Votes.answers`.
+    """Arrays are (items, questions), and labels are in the numbers of `Votes.numbers`.
 
     A label is NaN where nobody answered. An unresolved one is one half for a flaw or yes/no question,
     and NaN for a choice. A scale takes the mean under every method. Under ``mean`` a flaw or yes/no
@@ -60,7 +60,7 @@ class Consensus:
 
     def votes_text(self, row: int, column: int) -> str:
         """The votes on one item and question, as a ruling remembers them."""
-        numbers = self.votes.answers[self._first_votes[row] : self._first_votes[row + 1], column].tolist()
+        numbers = self.votes.answers(column, slice(*self._first_votes[row : row + 2])).tolist()
         return self.votes.protocol.questions[column].votes_text(filterfalse(math.isnan, numbers))
 
     @cached_property
@@ -138,7 +138,8 @@ def decide(votes: Votes, method: Method = "majority", rulings: Rulings | None = 
     shape, fits = (items, len(votes.protocol.questions)), []
     outcome = VoteOutcome(*(np.empty(shape, kind, order="F") for kind in (float, float, bool, bool)))
     counts = np.empty(shape, np.int32, order="F")
-    for at, (question, numbers) in enumerate(zip(votes.protocol.questions, votes.answers.T, strict=True)):
+    for at, question in enumerate(votes.protocol.questions):
+        numbers = votes.answers(at)
         answered = ~np.isnan(numbers)
         fit = None
         if method == "dawid-skene" and not question.averaged:

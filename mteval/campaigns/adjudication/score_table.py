@@ -20,7 +20,7 @@ def score_table(
         consensus = decide(consensus.votes, "mean", consensus.rulings)
     votes = consensus.votes
     protocol = votes.protocol.model_copy(update={"score": question}) if question else votes.protocol
-    given, items = sentence_scores(protocol, votes.answers), len(votes.item_ids)
+    given, items = sentence_scores(protocol, votes.numbers)[votes.pattern], len(votes.item_ids)
     # A suite's automatic answer is a matching rule's: it has no leniency, and raises no false alarms.
     opinions = np.flatnonzero(~np.isnan(given) & ~(votes.automatic & is_suite))
     count = np.bincount(votes.item[opinions], minlength=items)

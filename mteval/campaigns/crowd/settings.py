@@ -51,7 +51,7 @@ class Training(StrictModel):
 class Crowd(StrictModel):
     consent: str = Field(default="", max_length=50_000)
     platform: Literal["prolific"] | None = None
-    id_parameter: str | None = Field(default=None, pattern=r"^[A-Za-z][\w-]{0,63}$")
+    id_parameter: str | None = Field(default=None, pattern=r"^[A-Za-z][\w-]*$", max_length=64)
     completion_code: _Code | None = None
     screened_out_code: _Code | None = None
     no_work_code: _Code | None = None

@@ -1,24 +1,34 @@
 """A campaign's counted judgments, as arrays."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import chain, count
+from operator import add
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, case, select
 
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.corpus import system_ids
 from mteval.campaigns.judgments.counting import IN_THE_FIGURES, LATEST, decode_answers
 from mteval.campaigns.judgments.screens import with_screens
 from mteval.protocols.model import Answer, Protocol
+from mteval.protocols.scoring import sentence_scores
 from mteval.stats.arrays import Floats, Ints, Mask
 from mteval.store import tables as t
 
-_FLAGS = ("extra", "automatic", "simulated", "excluded")
-_PER_JUDGMENT = ("item", "annotator", "answers", "stored", "seconds", "screen", "position", *_FLAGS)
+_FLAGS = {
+    "extra": t.judgment.c.purpose == "extra",
+    "automatic": t.judgment.c.origin == "automatic",
+    "simulated": t.judgment.c.origin == "simulated",
+    "excluded": t.judgment.c.standing == "excluded",
+}
+_PER_JUDGMENT = ("item", "annotator", "pattern", "seconds", "screen", "position", *_FLAGS)
 
 
 @dataclass(frozen=True)
@@ -41,10 +51,13 @@ class Votes:
     #: (judgments,)
     item: Ints
     annotator: Ints
-    #: (judgments, questions): `Question.number` of each answer, NaN where there is none.
-    answers: Floats
-    #: (judgments,): the answers as they are stored, for what a number cannot hold. See `given`.
-    stored: NDArray[np.object_]
+    #: (judgments,): its row in ``numbers`` and ``stored``. Judgments with the same answers share one.
+    pattern: Ints
+    #: (patterns, questions): `Question.number` of each answer, NaN where there is none.
+    numbers: Floats
+    #: (patterns,): the answers as they are stored, for what a number cannot hold. See `given`.
+    stored: Sequence[str]
+    #: (judgments,)
     seconds: Floats
     #: (judgments,): a number shared by the judgments that one person gave on one screen, and the column
     #: there, from 0 at the start of the line. Both are -1 for an item that was shown alone or imported.
@@ -55,10 +68,20 @@ class Votes:
     simulated: Mask
     excluded: Mask
 
+    def answers(self, column: int, judgments: slice = slice(None)) -> Floats:
+        """(judgments,): the ``numbers`` for one question."""
+        return self.numbers[:, column][self.pattern[judgments]]
+
     def given(self, question: str) -> list[Answer | None]:
         """Each judgment's whole answer to one question."""
-        decoded = {text: decode_answers(text).get(question) for text in set(self.stored)}
-        return [decoded[text] for text in self.stored]
+        patterns = self.pattern.tolist()
+        decoded = {at: decode_answers(self.stored[at]).get(question) for at in set(patterns)}
+        return [decoded[at] for at in patterns]
+
+    @property
+    def scores(self) -> Floats:
+        """(judgments,): each one's sentence score."""
+        return sentence_scores(self.protocol, self.numbers)[self.pattern]
 
     def where(self, keep: Mask | Ints) -> Self:
         """Only some of the judgments. Items and annotators keep their positions."""
@@ -91,7 +114,7 @@ def load_votes(
         outputs = select(t.output.c.segment_id, t.output.c.item_id).where(
             t.output.c.system_id == system_id, t.output.c.item_id.is_not(None)
         )
-        pairs = np.array([tuple(row) for row in connection.execute(outputs)], dtype=np.int64).reshape(-1, 2)
+        pairs = _whole_numbers(connection, outputs)
         stored_items[segment_ids.get_indexer(pd.Index(pairs[:, 0])), column] = pairs[:, 1]
     item_ids = pd.Index(pd.unique(stored_items[stored_items >= 0]))
     item_of = (
@@ -119,16 +142,13 @@ def load_votes(
         item_segment=item_segment,
         item=item[order],
         annotator=annotator[order].astype(np.int64),
-        # Most readers take one question at a time, so each question's answers lie together in memory.
-        answers=answer_numbers(campaign.protocol, patterns).T.take(rows["pattern"], axis=1).T,
-        stored=np.array(patterns, dtype=object)[rows["pattern"]],
+        pattern=rows["pattern"].copy(),
+        numbers=answer_numbers(campaign.protocol, patterns),
+        stored=patterns,
         seconds=rows["seconds"].copy(),
         screen=screen,
         position=position,
-        extra=rows["extra"].copy(),
-        automatic=rows["automatic"].copy(),
-        simulated=rows["simulated"].copy(),
-        excluded=rows["excluded"].copy(),
+        **{name: rows["flags"] & 2**bit > 0 for bit, name in enumerate(_FLAGS)},
     )
 
 
@@ -144,6 +164,12 @@ def answer_numbers(protocol: Protocol, stored: list[str]) -> Floats:
     return np.array(numbers, dtype=float).reshape(len(stored), len(protocol.questions))
 
 
+def _whole_numbers(connection: Connection, query: t.AnySelect) -> Ints:
+    """(rows, columns)"""
+    cells = chain.from_iterable(connection.execute(query).all())
+    return np.fromiter(cells, np.int64).reshape(-1, len(query.selected_columns))
+
+
 def _places_on_screens(
     connection: Connection, campaign: Campaign, rows: NDArray[np.void]
 ) -> tuple[Ints, Ints]:
@@ -157,8 +183,7 @@ def _places_on_screens(
         t.annotator.c.campaign_id == campaign.id, c.showing == 0, LATEST
     )
     query = query.where(query.selected_columns.screen.is_not(None))
-    places = np.array([tuple(row) for row in connection.execute(query)], dtype=np.int64).reshape(-1, 5)
-    item, annotator, batch, number, slot = places.T
+    item, annotator, batch, number, slot = _whole_numbers(connection, query).T
     judgments = pd.MultiIndex.from_arrays([rows["item"], rows["annotator"]])
     at = pd.MultiIndex.from_arrays([item, annotator]).get_indexer(judgments)
     shown = at[at >= 0]
@@ -173,22 +198,20 @@ def _read_judgments(
 ) -> tuple[NDArray[np.void], list[str]]:
     """A record for each judgment, and the distinct answers, so that each of those is parsed once."""
     c = t.judgment.c
+    # One number is fetched far faster than three words.
+    flags = reduce(add, (case((each, 2**bit), else_=0) for bit, each in enumerate(_FLAGS.values())))
     query = (
-        select(c.item_id, c.annotator_id, c.answers, c.seconds, c.purpose, c.origin, c.standing)
+        select(c.item_id, c.annotator_id, c.answers, c.seconds, flags)
         .join(t.item)
         .where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES, c.showing == 0)
         .where(c.standing.in_(standings))
     )
-    patterns: dict[str, int] = {}
+    patterns = defaultdict[str, int](count().__next__)
+    parts = connection.execute(query, execution_options={"yield_per": 2_000}).partitions()
     records = (
-        (
-            *(item, annotator, patterns.setdefault(answers, len(patterns)), seconds),
-            *(purpose == "extra", origin == "automatic", origin == "simulated", standing == "excluded"),
-        )
-        for item, annotator, answers, seconds, purpose, origin, standing in connection.execute(
-            query, execution_options={"yield_per": 10_000}
-        )
+        (item, who, patterns[answers], seconds, bits)
+        for part in parts
+        for item, who, answers, seconds, bits in part
     )
-    layout = [("item", "i8"), ("annotator", "i8"), ("pattern", "i8"), ("seconds", "f8")]
-    layout += [(flag, "?") for flag in _FLAGS]
+    layout = [("item", "i8"), ("annotator", "i8"), ("pattern", "i8"), ("seconds", "f8"), ("flags", "u1")]
     return np.fromiter(records, dtype=layout), list(patterns)

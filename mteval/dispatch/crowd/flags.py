@@ -126,7 +126,7 @@ def gather_evidence(
     people = [ids[name] for name in votes.annotators]
     trusted = np.array([not evidence[person].flags for person in people])
     trusted[votes.annotator[votes.excluded]] = False
-    judgments = Judgments(votes.item, votes.annotator, votes.answers, len(people))
+    judgments = Judgments(votes.item, votes.annotator, votes.numbers[votes.pattern], len(people))
     comparison = compare_with_peers(judgments, campaign.protocol.questions, trusted)
     ends = np.cumsum(np.bincount(votes.annotator, minlength=len(people)))
     times = np.split(votes.seconds[np.argsort(votes.annotator, kind="stable")], ends[:-1])

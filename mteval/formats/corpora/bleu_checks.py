@@ -7,7 +7,7 @@ from mteval.errors import listed, plural
 from mteval.formats.corpora.records import Corpus
 
 #: A full stop or a comma after a space, or a Moses escape. French puts spaces before other marks.
-_TOKENISED = re.compile(r"[^\s.] [.,](?: (?!\.)|$)|&apos;|&quot;")
+_TOKENISED = re.compile(r" (?<=[^\s.] )[.,](?: (?!\.)|$)|&apos;|&quot;")
 #: The share of its lines in which a system must equal a reference to be taken for it.
 _SAME = 0.95
 
@@ -73,10 +73,10 @@ def systems_that_are_references(corpus: Corpus) -> dict[str, list[int]]:
     """For each such system, which references it is, counted from 0."""
     found: dict[str, list[int]] = {}
     for number, reference in enumerate(reference_columns(corpus)):
-        compared = [at for at, text in enumerate(reference) if text.strip()]
-        compared = compared[:: len(compared) // 1_000 + 1]
+        filled = [at for at, text in enumerate(reference) if text.strip()]
+        compared = [(at, reference[at].split()) for at in filled[:: len(filled) // 1_000 + 1]]
         for name, lines in corpus.outputs.items():
-            same = sum(lines[at].split() == reference[at].split() for at in compared)
+            same = sum(lines[at].split() == words for at, words in compared)
             if compared and same >= _SAME * len(compared):
                 found.setdefault(name, []).append(number)
     return found

@@ -8,7 +8,7 @@ from typing import Any
 STAND_INS = "stand_ins"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SegmentRecord:
     """A source sentence. ``id`` is its line number from 1, or its id in a suite."""
 

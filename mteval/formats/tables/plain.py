@@ -38,7 +38,7 @@ def plain_columns(block: str, separator: str, width: int) -> list[Words] | None:
 
 def _words(words: NDArray[np.uint64], starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> Words:
     offsets = np.arange(0, max(lengths.max(), 1), 8)[:, None]
-    return words[starts + offsets] & _FIRST_BYTES.take(lengths - offsets, mode="clip")
+    return np.asarray(words[starts + offsets] & _FIRST_BYTES.take(lengths - offsets, mode="clip"))
 
 
 def coded(blocks: Sequence[Words]) -> CodedColumn:

@@ -31,7 +31,8 @@ def measure_study(study: Study) -> Agreement:
 def study_panel(study: Study, votes: Votes) -> Panel:
     if votes.protocol.compares:
         return Pairs(study).panel(votes)
-    return panel_of_votes(votes, _documents(study), _lengths(study))
+    marks_text = any(question.marks_text for question in votes.protocol.questions)
+    return panel_of_votes(votes, _documents(study), _lengths(study) if marks_text else [])
 
 
 def _documents(study: Study) -> Ints | None:

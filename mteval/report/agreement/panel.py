@@ -9,7 +9,6 @@ import numpy as np
 
 from mteval.protocols.model import Question
 from mteval.protocols.question_types.spans import SpansQuestion, spans_of
-from mteval.protocols.scoring import sentence_scores
 from mteval.protocols.span import Span
 from mteval.report.document import Named, Text
 from mteval.report.document.names import question_titles
@@ -126,16 +125,14 @@ def panel_of_votes(votes: "Votes", documents: Ints | None = None, lengths: Seque
         return Labels.answered(unit, used.item, used.annotator, values)
 
     questions, titles = [], question_titles(protocol)
-    for question, answers in zip(protocol.questions, used.answers.T, strict=True):
-        labelled = _labelled_question(question, answers, labels)
+    for at, question in enumerate(protocol.questions):
+        labelled = _labelled_question(question, used.answers(at), labels)
         if isinstance(question, SpansQuestion):
             labelled = replace(labelled, markings=_markings(question, used, unit, lengths))
         questions.append(replace(labelled, text=titles[question.id]))
     return Panel(
         questions=questions,
-        score=LabelledQuestion(
-            SCORE, "interval", labels(sentence_scores(protocol, used.answers)), text=SCORE.capitalize()
-        )
+        score=LabelledQuestion(SCORE, "interval", labels(used.scores), text=SCORE.capitalize())
         if protocol.scoring
         else None,
         annotators=used.annotators,

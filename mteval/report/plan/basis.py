@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mteval.errors import InputError, listed, plural
-from mteval.protocols.scoring import sentence_scores
 from mteval.report.agreement.panel import LabelledQuestion, panel_of_votes
 from mteval.report.document.names import question_titles
 from mteval.report.options import Unit
@@ -236,7 +235,7 @@ def _spread(study: "Study", questions: Sequence[LabelledQuestion]) -> Spread | N
 def _scores_by_vote(study: "Study") -> Floats:
     """(items, votes): each item's independent sentence scores in the order of their annotators, then NaN."""
     votes = study.votes.independent()
-    scores = sentence_scores(votes.protocol, votes.answers)
+    scores = votes.scores
     item, scores = votes.item[~np.isnan(scores)], scores[~np.isnan(scores)]
     place = np.arange(len(item)) - np.searchsorted(item, item)
     kept = place < _MOST_VOTES

@@ -5,7 +5,6 @@ from dataclasses import asdict
 import numpy as np
 
 from mteval.errors import plural
-from mteval.protocols.scoring import sentence_scores
 from mteval.report.document import AGREE, Answer, Part, Section
 from mteval.report.document.cells import format_estimate, format_p
 from mteval.report.study import Study
@@ -67,7 +66,7 @@ def _scores(study: Study) -> tuple[Ints, Ints]:
     """The same, from the sentence score that the person gave each of the two."""
     votes = study.votes.where(study.votes.screen >= 0)
     segment = votes.item_segment[votes.item]
-    scores = sentence_scores(votes.protocol, votes.answers).round(PLACES)
+    scores = votes.scores.round(PLACES)
     order = np.lexsort((votes.position, segment, votes.screen))
     signs, screens = [], []
     for gap in range(1, int(votes.position.max(initial=0)) + 2):

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
+from math import isnan
 
 import numpy as np
 
@@ -123,8 +125,8 @@ class _Lists:
         if question.marks_text:
             words = [" ".join(filter(None, (span.severity, span.category))) for span in spans]
         else:
-            numbers = np.sort(self.study.consensus.votes.answers[judgments, column])
-            words = [question.word(question.answer(each)) for each in numbers[~np.isnan(numbers)].tolist()]
+            numbers = self.study.consensus.votes.answers(column, judgments).tolist()
+            words = [question.word(question.answer(each)) for each in sorted(filterfalse(isnan, numbers))]
         counts = ", ".join(f"{n} × {word}" if n > 1 else word for word, n in Counter(words).items())
         return f"Ruled, after: {counts}" if self.study.consensus.ruled[item, column] else counts
 

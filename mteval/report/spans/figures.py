@@ -38,7 +38,7 @@ def _total(by_kind: Mapping[Kind, float], category: str | None, severity: str | 
 def system_errors(votes: Votes, question: SpansQuestion) -> dict[str, SystemErrors]:
     """The systems with a judged translation, the least penalised first."""
     votes = votes.deciding()
-    votes = votes.where(~np.isnan(votes.answers[:, votes.protocol.ids.index(question.id)]))
+    votes = votes.where(~np.isnan(votes.answers(votes.protocol.ids.index(question.id))))
     people = Counter(votes.item.tolist())
     marked = defaultdict[int, list[Span]](list)
     for item, answer in zip(votes.item.tolist(), votes.given(question.id), strict=True):

@@ -74,7 +74,7 @@ def _translations(study: Study) -> dict[int, str]:
 
 def _agreement(study: Study, records: list[SegmentRecord]) -> dict[str, Coefficients]:
     votes = study.votes.independent()
-    labels = Labels.answered(votes.item_segment[votes.item], votes.item, votes.annotator, votes.answers[:, 0])
+    labels = Labels.answered(votes.item_segment[votes.item], votes.item, votes.annotator, votes.answers(0))
     return {
         path: coefficients(labels.where(np.isin(labels.segment, rows)), "nominal", seed=study.settings.seed)
         for path, rows in rows_by_level(records).items()
@@ -89,7 +89,7 @@ def _doubts(
 ) -> tuple[DoubtfulQuestion, ...]:
     votes = study.votes.independent()
     yes, no = (
-        np.bincount(votes.item[votes.answers[:, 0] == answer], minlength=len(votes.item_ids))
+        np.bincount(votes.item[votes.answers(0) == answer], minlength=len(votes.item_ids))
         for answer in (1, 0)
     )
     splits, marks = defaultdict(list), defaultdict(list)
@@ -114,7 +114,7 @@ def _doubts(
 
 def _audit(study: Study, records: list[SegmentRecord], translations: Mapping[int, str]) -> Audit:
     votes = study.votes
-    items, answers = votes.item[votes.automatic], votes.answers[votes.automatic, 0]
+    items, answers = votes.item[votes.automatic], votes.answers(0)[votes.automatic]
     judged = np.isin(items, votes.item[~votes.automatic])
     concurs = 1 - np.abs(study.labels[items, 0] - answers)
     overruled = tuple(

@@ -89,10 +89,10 @@ def resample(source: Population, statistics: Sequence[Statistic], seed: int) -> 
     parts = [(each[~optional].T, each[optional].T) for each in sums]
     draws = []
     for weights in gamma_weights(source.mass, max(each.shape[1] for each in sums), seed):
-        figures = []
+        figures, of_always, of_prior = [], weights.T[~optional], weights.T[optional]
         for statistic, (always, prior) in zip(statistics, parts, strict=True):
-            without = np.asarray(always @ weights.T[~optional]).T
-            whole = without + np.asarray(prior @ weights.T[optional]).T
+            without = np.asarray(always @ of_always).T
+            whole = without + np.asarray(prior @ of_prior).T
             figures.append(np.stack([evaluate(statistic, whole), evaluate(statistic, without)]))
         draws.append(np.concatenate(figures, axis=2))
     return np.concatenate(draws, axis=1).transpose(2, 0, 1)

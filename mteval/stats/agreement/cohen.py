@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from mteval.stats.agreement.labels import Labels, Level, Tally
+from mteval.stats.agreement.labels import Labels, Level, Tally, summed
 from mteval.stats.arrays import Floats, Ints
 
 _CELLS_AT_ONCE = 1_000_000
@@ -97,10 +97,10 @@ def kappas_against_others(labels: Labels, level: Level, annotators: int) -> Kapp
         return Kappas(items, squares - 2 * total(x * others), chance)
 
     shape = (annotators, len(tally.values))
-    own = csr_array((paired, (who, tally.code)), shape=shape)
-    met = csr_array((weight, (who, tally.label_pattern)), shape=(annotators, len(tally.sizes)))
-    theirs = csr_array(met @ tally.patterns) - csr_array((weight, (who, tally.code)), shape=shape)
-    matches = np.asarray(csr_array(own.multiply(theirs)).sum(axis=1))
+    own = summed(who, tally.code, shape, paired)
+    met = summed(who, tally.label_pattern, (annotators, len(tally.sizes)), weight)
+    theirs = csr_array(met @ tally.patterns) - summed(who, tally.code, shape, weight)
+    matches: Floats = np.asarray(csr_array(own.multiply(theirs)).sum(axis=1))
     return Kappas(
         items, items - total((tally.label_alike - 1) * weight), items - matches / np.maximum(items, 1)
     )

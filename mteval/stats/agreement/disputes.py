@@ -55,13 +55,13 @@ def swapped_categories(questions: Sequence[Labels], marked: float) -> list[Swap]
     marks = np.full((len(questions), len(judgments)), 4, dtype=np.int8)
     for row, labels in zip(marks, questions, strict=True):
         row[np.searchsorted(judgments, keys(labels))] = labels.value == marked
-    swaps = []
+    swaps, items = [], item[-1] + 1
     for first, second in itertools.combinations(range(len(questions)), 2):
         cell = np.minimum(2 * marks[first] + marks[second], 4)
-        counts = np.bincount(item * 5 + cell, minlength=5 * (item[-1] + 1)).reshape(-1, 5)[:, :4]
-        neither, only_second, only_first, both = counts.T
+        counts = np.bincount(cell * items + item, minlength=5 * items).reshape(5, items)[:4]
+        neither, only_second, only_first, both = counts
         if swapped := int(only_first @ only_second):
-            sizes = counts.sum(axis=1)
+            sizes = counts.sum(axis=0)
             split_first = float((only_first + both) @ (only_second + neither))
             split_second = float((only_second + both) @ (only_first + neither))
             # Of the pairs that split on both questions, half would split in opposite directions.

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from mteval.stats.agreement.coefficients import why_undefined
 from mteval.stats.agreement.cohen import mean_of_others, weight_of_others
-from mteval.stats.agreement.labels import Labels, Level
+from mteval.stats.agreement.labels import Labels, Level, summed
 from mteval.stats.agreement.sums import MOST_RERANKED, alpha_statistic, evaluate, sample_figures
 from mteval.stats.arrays import Floats, distinct
 
@@ -43,7 +43,7 @@ def alpha_without_each(labels: Labels, level: Level, annotators: int) -> Floats:
         pattern, code = np.divmod(keys, len(tally.values))
         before = tally.patterns[pattern]
         one = csr_array((np.ones(len(keys)), (np.arange(len(keys)), code)), shape=before.shape)
-        gave = csr_array((np.ones(len(kind)), (labels.annotator[part], kind)), shape=(annotators, len(keys)))
+        gave = summed(labels.annotator[part], kind, (annotators, len(keys)))
         lost = csr_array(lost + gave @ (columns[pattern] - statistic.columns(csr_array(before - one))))
     step = max(1, _CELLS_AT_ONCE // len(totals))
     plain = np.concatenate(

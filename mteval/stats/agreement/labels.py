@@ -138,6 +138,14 @@ class Tally:
         return int(np.count_nonzero(np.bincount(self.item_segment[self.paired])))
 
 
+def summed(
+    row: Ints, column: Ints, shape: tuple[int, int], of: Floats | None = None
+) -> "csr_array[np.float64]":
+    """A table of counts, or of sums. Where most entries share a cell, scipy would first sort them all."""
+    cells, cell = distinct(row * shape[1] + column)
+    return csr_array((np.bincount(cell, of).astype(float), np.divmod(cells, shape[1])), shape=shape)
+
+
 def fingerprints(group: Ints, member: Ints, groups: int) -> NDArray[np.uint64]:
     """(groups,): 64 bits that are equal for groups with the same members, in whatever order.
 

@@ -25,12 +25,10 @@ def variance_shares(ratings: Ratings) -> dict[str, float | None] | None:
     squares = np.array(
         [(np.bincount(each, deviations) ** 2 / n).sum() for each, n in zip(levels, sizes, strict=True)]
     )
-    expected = np.zeros((len(factors), len(factors)))
-    for row, column in zip(*np.triu_indices(len(factors)), strict=True):
-        for (a, b), total in zip(
-            ((row, column), (column, row)), _overlaps(levels[row], levels[column]), strict=True
-        ):
-            expected[a, b] = total - sizes[b] @ sizes[b] / len(deviations)
+    overlaps = np.full((len(factors), len(factors)), float(len(deviations)))
+    for a, b in zip(*np.triu_indices(len(factors), 1), strict=True):
+        overlaps[a, b], overlaps[b, a] = _overlaps(levels[a], levels[b], sizes[a], sizes[b])
+    expected = overlaps - [each @ each / len(deviations) for each in sizes]
     kept: list[int] = []
     for at in range(len(factors)):
         if np.linalg.matrix_rank(expected[np.ix_([*kept, at], [*kept, at])], rtol=1e-10) > len(kept):
@@ -42,12 +40,12 @@ def variance_shares(ratings: Ratings) -> dict[str, float | None] | None:
     return {name: None if np.isnan(each) else float(each) for name, each in zip(SOURCES, shares, strict=True)}
 
 
-def _overlaps(one: Ints, other: Ints) -> tuple[float, float]:
+def _overlaps(one: Ints, other: Ints, one_sizes: Ints, other_sizes: Ints) -> tuple[float, float]:
     """Two factors' squared cell counts, summed over the size of the one's level, and of the other's."""
-    width = int(other.max()) + 1
-    cell, count = np.unique(one * width + other, return_counts=True)
+    cells, count = np.unique(one * len(other_sizes) + other, return_counts=True)
     count *= count
-    return (count / np.bincount(one)[cell // width]).sum(), (count / np.bincount(other)[cell % width]).sum()
+    row, column = np.divmod(cells, len(other_sizes))
+    return (count / one_sizes[row]).sum(), (count / other_sizes[column]).sum()
 
 
 def score_reliability(differences: Floats, errors: Floats) -> float:

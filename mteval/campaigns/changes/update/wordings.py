@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, exists, func, insert, select, update
 
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.judgments.counting import COUNTED, IN_THE_FIGURES
@@ -86,6 +86,10 @@ def wording_answered(connection: Connection, campaign: Campaign, shown: str | No
 def first_wording(connection: Connection, campaign: Campaign) -> str:
     oldest = select(wording.c.digest).where(wording.c.campaign_id == campaign.id).order_by(wording.c.id)
     return connection.scalar(oldest.limit(1)) or campaign.wording
+
+
+def was_reworded(connection: Connection, campaign: Campaign) -> bool:
+    return bool(connection.scalar(select(exists().where(wording.c.campaign_id == campaign.id))))
 
 
 def _is_kept(connection: Connection, campaign: Campaign, digest: str) -> bool:

@@ -8,7 +8,6 @@ from functools import cache
 import numpy as np
 
 from mteval.campaigns.progress import ProgressCallback, silent
-from mteval.protocols.scoring import sentence_scores
 from mteval.report.metrics.figures import MetricFigures
 from mteval.report.ranking.figures import Ranking
 from mteval.report.study import Study
@@ -99,7 +98,7 @@ def _best_first(found: Accuracy) -> tuple[float, float]:
 def _dealt_scores(study: Study) -> tuple[Floats, Ints]:
     """The judgments' scores by item, with a segment's people in a random order, and each item's count."""
     votes = study.votes.independent()
-    scores = sentence_scores(votes.protocol, votes.answers)
+    scores = votes.scores
     known = ~np.isnan(scores)
     item = votes.item[known]
     seat = distinct(votes.item_segment[item] * len(votes.annotators) + votes.annotator[known])[1]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mteval.protocols.scoring import sentence_scores
 from mteval.report.several.protocols.concurrence import Concurrence, concurrence
 from mteval.report.study import Study
 from mteval.stats.agreement.coefficients import coefficients
@@ -78,7 +77,7 @@ def _compare(first: Study, second: Study) -> ProtocolComparison | None:
 def _judged(study: Study, least: int) -> dict[int, Texts]:
     """By item. Texts match up campaigns, whatever their systems' names and the order of their lines."""
     votes = study.votes.independent()
-    scored = ~np.isnan(sentence_scores(votes.protocol, votes.answers))
+    scored = ~np.isnan(votes.scores)
     enough = np.bincount(votes.item[scored], minlength=len(votes.item_ids)) >= least
     return {
         item: (study.corpus.segments[position].source.strip(), study.corpus.outputs[system][position].strip())
@@ -98,7 +97,7 @@ def _side(study: Study, once: set[Texts], twice: set[Texts], unit: dict[str, int
     for item, texts in _judged(study, 2).items():
         if texts in twice:
             segment[item] = unit[texts[0]]
-    scores = sentence_scores(votes.protocol, votes.answers)
+    scores = votes.scores
     labels = Labels.answered(segment[votes.item], votes.item, votes.annotator, scores)
     labels = labels.where(labels.segment >= 0)
     timed = votes.seconds[~np.isnan(votes.seconds)]
