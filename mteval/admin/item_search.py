@@ -42,7 +42,8 @@ class SearchChoices:
     """What a campaign's items can be filtered by."""
 
     systems: list[str]
-    categories: list[str]
+    #: Each as a search names it, and as people know it.
+    categories: list[tuple[str, str]]
     phenomena: list[str]
 
 
@@ -51,9 +52,13 @@ def search_choices(connection: Connection, campaign: Campaign) -> SearchChoices:
         t.segment.c.campaign_id == campaign.id, t.segment.c.turn.is_not(None), t.segment.c.phenomenon != ""
     )
     phenomena = {level for path in connection.scalars(paths.distinct()) for level in levels(path)}
+    titles = campaign.protocol.titles
     return SearchChoices(
         systems=list(system_ids(connection, campaign)),
-        categories=list(_categories(campaign)),
+        categories=[
+            (name, f"{titles[question.id]}: {kind}" if kind else titles[question.id])
+            for name, (question, kind) in _categories(campaign).items()
+        ],
         phenomena=sorted(phenomena, key=levels),
     )
 

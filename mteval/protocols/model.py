@@ -1,5 +1,6 @@
 """A protocol: the questions that are asked of every item."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Self
 
@@ -68,6 +69,15 @@ class Protocol(StrictModel):
     @property
     def ids(self) -> tuple[str, ...]:
         return tuple(question.id for question in self.questions)
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """By id, what annotators are shown. Questions that read alike are told apart by their ids."""
+        uses = Counter(question.text for question in self.questions)
+        return {
+            each.id: each.text if uses[each.text] == 1 else f"{each.text} ({each.id})"
+            for each in self.questions
+        }
 
     def for_target(self, language: str) -> Self:
         """The protocol as the annotators of one target language read it."""

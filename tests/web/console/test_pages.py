@@ -101,7 +101,7 @@ def test_judgments_and_systems_go_in_and_out(console, sqlite, tmp_path):
     assert "Imported 1 judgment" in words(
         console.post("data/judgments", file=upload("a.csv", table), **layout)
     )
-    assert "tense 1 of 1" in words(console.get("items", category="tense"))
+    assert "Tense 1 of 1" in words(console.get("items", category="tense"))
     export_judgments(sqlite, "news", tmp_path / "out.csv")
     assert console.get("data/export").data == (tmp_path / "out.csv").read_bytes()
     assert "only with the judgments" in words(console.get("data/export", 422, what="consensus", texts="on"))
