@@ -7,7 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import openpyxl
@@ -32,14 +32,14 @@ _ROW_OR_STRING = re.compile(rb"</?(\w+:)?(row|si)[\s>]")
 _ABOUT_CELLS = re.compile(rb"<(\w+:)?(mergeCell|hyperlink)\s")
 _READ_WHOLE = re.compile(r"(?i)(styles|workbook|types\]|theme|docProps|chart|drawing).*\.xml$|\.rels$")
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
-_UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def xlsx_grid(file: InputFile, data: bytes, is_header: IsHeader, sheet_name: str | None) -> Grid:
     """The table on the sheet that is named, or else on the one visible sheet that has the header."""
     with _reading(file):
         _check_sizes(file, zipfile.ZipFile(io.BytesIO(data)))
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        book = _book(data, values=True)
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     if sheet_name is not None:
         sheets = [sheet for sheet in book.worksheets if folded(sheet.title) == folded(sheet_name)]
@@ -62,8 +62,12 @@ def xlsx_grid(file: InputFile, data: bytes, is_header: IsHeader, sheet_name: str
             f"{file.name} has such a table on several sheets: {listed(sheet.title for sheet, _ in found)}. "
             "Name one with --sheet, or save it as a file of its own."
         )
-    _refuse_uncomputed_formulas(file, found[0][0])
+    _refuse_uncomputed_formulas(file, data, found[0][0])
     return found[0][1]
+
+
+def _book(data: bytes, *, values: bool) -> openpyxl.Workbook:
+    return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
 
 
 def _check_sizes(file: InputFile, archive: zipfile.ZipFile) -> None:
@@ -150,14 +154,29 @@ def _text(cell: Any) -> str:
     return str(value)
 
 
-def _refuse_uncomputed_formulas(file: InputFile, sheet: Any) -> None:
+def _refuse_uncomputed_formulas(file: InputFile, data: bytes, sheet: Any) -> None:
     """A formula that a script wrote has no value yet, and would pass for an empty cell."""
-    tail = b""
-    with _reading(file), sheet._get_source() as source:
-        while block := source.read(2**20):
-            if b"<f" in (window := tail + block) and (match := _UNCOMPUTED.search(window)):
+    with _reading(file):
+        if not _has_uncomputed(zipfile.ZipFile(io.BytesIO(data))):
+            return
+        written: Any = _book(data, values=False)[sheet.title]
+        written.reset_dimensions()
+        cells = zip(*(chain.from_iterable(each.iter_rows()) for each in (written, sheet)), strict=True)
+        for formula, result in islice(cells, MAX_CELLS):
+            if formula.data_type == "f" and result.value is None and result.data_type == "n":
                 raise InputError(
-                    f"{file.name}: cell {match[1].decode()} is a formula that was never computed. "
+                    f"{file.name}: cell {formula.coordinate} is a formula that was never computed. "
                     "Open and save the file in a spreadsheet program, or store the cell as text."
                 )
-            tail = block[-(2**14) :]
+
+
+def _has_uncomputed(archive: zipfile.ZipFile) -> bool:
+    """On any sheet. It spares most workbooks a second reading."""
+    for part in archive.infolist():
+        with archive.open(part) as stream:
+            tail = b""
+            while block := stream.read(2**20):
+                if b"<f" in (window := tail + block) and _UNCOMPUTED.search(window):
+                    return True
+                tail = block[-(2**14) :]
+    return False

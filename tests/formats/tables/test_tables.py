@@ -48,6 +48,7 @@ SAVED_FORMS = {
     '{"Annotator": "\\ubbfc\\uc218", "item": "null", "x": 1}',
     "gzip": gzip.compress(CLEAN.encode()),
     "tar": tarred("../outside.csv"),
+    "formula on another sheet": {"Sums": [["=1+1"]], "Data": [["item", "annotator"], *ROWS]},
     "xlsx": {"Notes": [["Hello"]], "Data": [["Round 1"], [], ["Item", "annotator", None], *ROWS]},
 }
 
