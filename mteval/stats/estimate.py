@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+ONE_SEGMENT = "An interval needs at least two segments."
+
 
 @dataclass(frozen=True)
 class Estimate:

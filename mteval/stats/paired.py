@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from mteval.stats.arrays import Floats, Ints
-from mteval.stats.estimate import Estimate
+from mteval.stats.estimate import ONE_SEGMENT, Estimate
 
 #: Turns statistics summed over segments (..., k) into corpus scores (...).
 CorpusScore = Callable[[Floats], Floats]
@@ -16,7 +16,6 @@ Swaps = NDArray[np.uint8]
 
 SIGNIFICANCE = 0.05
 BOOTSTRAP_ROUNDS = 1_000
-ONE_SEGMENT = "An interval needs at least two segments."
 _CELLS_AT_ONCE = 2_000_000
 #: Differences that are equal on paper may differ in their last bits.
 _TOLERANCE = 1e-9

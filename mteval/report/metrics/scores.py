@@ -11,9 +11,9 @@ from mteval.report.metrics.sources import MetricSource
 from mteval.report.ranking.figures import Ranking
 from mteval.report.study import Study
 from mteval.stats.arrays import Floats, Ints, Mask
-from mteval.stats.estimate import Estimate
+from mteval.stats.estimate import ONE_SEGMENT, Estimate
 from mteval.stats.metrics.many_pairs import MOST_PERMUTED_PAIRS, approximate_p_values
-from mteval.stats.paired import ONE_SEGMENT, corpus_estimates, corpus_p_values, holm
+from mteval.stats.paired import corpus_estimates, corpus_p_values, holm
 
 #: Raise this with any change to what `_resample` gives, or reports will show what was stored before it.
 METHOD_REVISION = 1

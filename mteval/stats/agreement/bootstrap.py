@@ -16,7 +16,7 @@ from scipy.special import ndtri, stdtrit
 from mteval.stats.agreement.labels import Tally, fingerprints
 from mteval.stats.agreement.sums import Statistic, evaluate
 from mteval.stats.arrays import Floats, distinct
-from mteval.stats.estimate import Estimate
+from mteval.stats.estimate import ONE_SEGMENT, Estimate
 
 ROUNDS = 2000
 #: More kinds of segment than this are dealt at random into this many groups, and the groups are resampled.
@@ -113,7 +113,7 @@ def interval(value: float, draws: Floats, segments: int, floor: float = -1, ceil
     where Student's t does not. Thirty items may be only four segments, so both matter.
     """
     if segments < 2:
-        return Estimate(float(value), reason="An interval needs at least two segments.")
+        return Estimate(float(value), reason=ONE_SEGMENT)
     low, middle, high = np.array([np.quantile(row[np.isfinite(row)], [0.025, 0.5, 0.975]) for row in draws]).T
     stretch = np.sqrt((segments + 1) / (segments - 1)) * stdtrit(segments - 1, 0.975) / ndtri(0.975)
     low, high = middle + stretch * (low - middle), middle + stretch * (high - middle)

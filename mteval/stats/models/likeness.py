@@ -10,7 +10,7 @@ from scipy import special
 from mteval.stats.agreement.cohen import kappas_against_others
 from mteval.stats.agreement.labels import Labels, Level
 from mteval.stats.arrays import Ints
-from mteval.stats.estimate import Estimate
+from mteval.stats.estimate import ONE_SEGMENT, Estimate
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,6 @@ def strictness(shared: Shared, unit: float = 1) -> Estimate:
     value = round(float(gaps.mean()), 9) + 0.0
     residuals = np.bincount(np.unique(shared.model.segment, return_inverse=True)[1], gaps - value)
     if (n := len(residuals)) < 2:
-        return Estimate(value, reason="An interval needs at least two segments.")
+        return Estimate(value, reason=ONE_SEGMENT)
     half = float(special.stdtrit(n - 1, 0.975) * np.sqrt(n / (n - 1) * (residuals @ residuals)) / len(gaps))
     return Estimate.within(value, value - half, value + half)

@@ -87,10 +87,21 @@ def import_judgments(
         languages = (campaign.settings.source_language, campaign.settings.target_language)
         corpus = partial(load_corpus, connection, campaign)
         rows = read_judgments(file, campaign.protocol, options, languages, corpus)
-        if isinstance(rows, ChoiceRows):
-            added = judgments_with_choices(connection, campaign, rows, replace)
-    if not isinstance(rows, ChoiceRows):
-        return import_rows(database, campaign_name, rows, replace=replace, dry_run=dry_run, progress=progress)
+    if isinstance(rows, ChoiceRows):
+        return _import_choices(database, campaign_name, rows, replace, dry_run, progress)
+    return import_rows(database, campaign_name, rows, replace=replace, dry_run=dry_run, progress=progress)
+
+
+def _import_choices(
+    database: Database,
+    campaign_name: str,
+    rows: ChoiceRows,
+    replace: bool,
+    dry_run: bool,
+    progress: ProgressCallback,
+) -> Imported:
+    with reading(database, campaign_name) as (connection, campaign):
+        added = judgments_with_choices(connection, campaign, rows, replace)
     imported = Imported(0, 0, {}, 0, (), dry_run)
     if added.rows:
         # A judgment that gains a choice is a new revision.
