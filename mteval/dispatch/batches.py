@@ -6,35 +6,36 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from sqlalchemy import and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import and_, bindparam, delete, func, literal_column, select, update
 
 from mteval.campaigns.judgments.counting import HAS_FREE_PLACE, HOLDS_A_PLACE, LATEST
 from mteval.dispatch.worker import Worker
 from mteval.store import tables as t
-from mteval.store.bulk import chunks
+from mteval.store.bulk import chunks, insert_at_once
+from mteval.store.frequent import Frequent
 from mteval.store.tables.rulings import sighting
 
 _PAST_THE_END = 2**31 - 1
 
 _mine = t.place.alias("mine")
-#: The annotator has not judged, skipped or been leased the item, nor seen its votes as an adjudicator.
-NEW_TO_ANNOTATOR = and_(
-    ~select(_mine.c.id)
-    .where(
+_MEETINGS = (
+    select(_mine.c.id).where(
         _mine.c.item_id == t.item.c.id,
         _mine.c.annotator_id == bindparam("annotator"),
         _mine.c.state != "expired",
-    )
-    .exists(),
-    ~select(t.judgment.c.id)
-    .where(t.judgment.c.item_id == t.item.c.id, t.judgment.c.annotator_id == bindparam("annotator"), LATEST)
-    .exists(),
-    ~select(sighting.c.item_id)
-    .where(sighting.c.item_id == t.item.c.id, sighting.c.annotator_id == bindparam("annotator"))
-    .exists(),
+    ),
+    select(t.judgment.c.id).where(
+        t.judgment.c.item_id == t.item.c.id, t.judgment.c.annotator_id == bindparam("annotator"), LATEST
+    ),
+    select(sighting.c.item_id).where(
+        sighting.c.item_id == t.item.c.id, sighting.c.annotator_id == bindparam("annotator")
+    ),
 )
+#: The annotator has not judged, skipped or been leased the item, nor seen its votes as an adjudicator.
+#: The offset makes PostgreSQL look each item up. It might otherwise hold it against all of the person's work.
+NEW_TO_ANNOTATOR = and_(*(~each.offset(literal_column("0")).exists() for each in _MEETINGS))
 _THE_ANNOTATOR = t.annotator.c.id == bindparam("annotator")
-_OPEN_ITEMS = (
+_OPEN_ITEMS = Frequent(
     select(t.item.c.turn, t.item.c.id)
     .where(t.item.c.campaign_id == bindparam("campaign"), HAS_FREE_PLACE, NEW_TO_ANNOTATOR)
     .where(t.item.c.turn >= select(t.annotator.c.cursor).where(_THE_ANNOTATOR).scalar_subquery())
@@ -45,7 +46,10 @@ _SYSTEMS = select(func.count()).where(t.system.c.campaign_id == bindparam("campa
 _STARTED = select(func.count()).where(
     t.annotator.c.campaign_id == bindparam("campaign"), t.annotator.c.batch > 0
 )
-_MOVE_CURSOR = (
+_COUNTS = Frequent(
+    select(_SYSTEMS.scalar_subquery().label("systems"), _STARTED.scalar_subquery().label("started"))
+)
+_MOVE_CURSOR = Frequent(
     update(t.annotator)
     .where(_THE_ANNOTATOR, t.annotator.c.cursor != bindparam("turn"))
     .values(cursor=bindparam("turn"))
@@ -93,24 +97,21 @@ def choose_segments(worker: Worker, size: int, chance: random.Random) -> list[li
     The caller must lease them all, since the worker's cursor moves past them.
     """
     ours = {"campaign": worker.campaign.id, "annotator": worker.id}
-    largest_turn = worker.connection.execute(_SYSTEMS, ours).scalar_one() * worker.campaign.settings.rows
+    [(systems, started)] = _COUNTS.rows(worker.connection, ours)
+    largest_turn = systems * worker.campaign.settings.rows
     most = 2 * (size + largest_turn) + 1
-    rows = worker.connection.execute(_OPEN_ITEMS, {**ours, "most": most}).all()
+    rows = _OPEN_ITEMS.rows(worker.connection, {**ours, "most": most})
     queue = {turn: [Entry(row.id) for row in group] for turn, group in groupby(rows, lambda row: row.turn)}
     # The last segment of a full page may be cut short.
     whole = list(queue)[:-1] if len(rows) == most else list(queue)
     chosen = _fill(whole, queue, size)
     # People who work at one pace would stay in the same teams for good. Once there are enough of them for
     # a second team, each draws from the first two batches' worth instead.
-    if (
-        worker.batch
-        and worker.connection.execute(_STARTED, ours).scalar_one()
-        > worker.campaign.settings.judgments_per_item
-    ):
+    if worker.batch and started > worker.campaign.settings.judgments_per_item:
         window = whole[: 2 * len(chosen)]
         chosen = _fill(chance.sample(window, len(window)), queue, size)
     cursor = min(queue.keys() - set(chosen), default=_PAST_THE_END)
-    worker.connection.execute(_MOVE_CURSOR, {"annotator": worker.id, "turn": cursor})
+    _MOVE_CURSOR.run(worker.connection, {"annotator": worker.id, "turn": cursor})
     return [chance.sample(queue[turn], len(queue[turn])) for turn in chosen]
 
 
@@ -149,12 +150,12 @@ def lease(worker: Worker, entries: Sequence[Entry]) -> None:
         }
         for position, entry in enumerate(entries)
     ]
-    worker.connection.execute(insert(t.place), places)
+    insert_at_once(worker.connection, t.place, places)
 
 
 def has_open_items(worker: Worker) -> bool:
     ours = {"campaign": worker.campaign.id, "annotator": worker.id, "most": 1}
-    return worker.connection.execute(_OPEN_ITEMS, ours).first() is not None
+    return _OPEN_ITEMS.first(worker.connection, ours) is not None
 
 
 def first_possible_return(worker: Worker) -> float | None:

@@ -19,7 +19,7 @@ from mteval.errors import ConflictError, NotFoundError
 from mteval.formats.text import nfc
 from mteval.protocols.model import ItemText
 from mteval.store import tables as t
-from mteval.store.frequent import Frequent
+from mteval.store.frequent import Call, Frequent
 
 _Place = t.AnyRow
 
@@ -28,13 +28,13 @@ _PLACE = Frequent(
         *t.place.c["id", "item_id", "showing", "purpose", "state"],
         *t.item.c["free", "extra", "planned", "segment_id", "translation"],
         t.segment.c.source,
-        t.judgment.c.id.label("judgment_id"),
-        t.judgment.c.purpose.label("judged_as"),
-        *t.judgment.c["revision", "answers", "comment", "unclear", "standing", "seconds"],
+        # A join that PostgreSQL planned for a young campaign would read all of the person's judgments.
+        select(t.judgment.c.id).where(ITS_JUDGMENT).scalar_subquery().label("judgment_id"),
     )
-    .select_from(t.place.join(t.item).join(t.segment).outerjoin(t.judgment, ITS_JUDGMENT))
+    .select_from(t.place.join(t.item).join(t.segment))
     .where(t.place.c.annotator_id == bindparam("annotator"), t.place.c.handle == bindparam("handle"))
 )
+_JUDGMENT = Frequent(select(t.judgment).where(t.judgment.c.id == bindparam("judgment")))
 _INSERT_JUDGMENT = Frequent(insert(t.judgment).inline())
 _SET_PLACE = Frequent(update(t.place).where(t.place.c.id == bindparam("place")))
 
@@ -63,13 +63,10 @@ def record_judgment(worker: Worker, submission: Submission, origin: str) -> Reco
     answers = protocol.check_answers(submission.answers, ItemText(place.source, place.translation))
     if protocol.compares:
         check_rivals(worker.connection, place.item_id, place.translation, answers)
-    content = {
+    row = {
         "answers": encode_answers(protocol, answers),
         "comment": _tidy(submission.comment),
         "unclear": submission.unclear,
-    }
-    row = {
-        **content,
         "item_id": place.item_id,
         "annotator_id": worker.id,
         "showing": place.showing,
@@ -83,29 +80,29 @@ def record_judgment(worker: Worker, submission: Submission, origin: str) -> Reco
     if place.extra or settings.adjudication.automatic_extra or settings.goal == "winner":
         # What follows depends on the others' judgments. Of two that come together, one must see the other.
         worker.needs_segment(place.segment_id)
-    revision, standing = place.revision or 0, place.standing
-    unchanged = tuple(content.values()) == (place.answers, place.comment, place.unclear)
-    # A request that made the stored revision finds that revision when it comes again.
-    repeat = unchanged and submission.replaces in (None, revision, revision - 1)
-    if not (repeat or (revision and _seen(worker, row))):
-        if submission.replaces not in (None, revision):
-            raise StaleError(judged_item(worker, submission.item))
-        if revision:
-            _store_correction(worker, place, row)
-        else:
-            standing = _store_first(worker, place, row)
-        revision += 1
-    if place.state != "judged":
-        _SET_PLACE.run(worker.connection, {"place": place.id, "state": "judged", "changed_at": worker.now})
-        worker.judged += 1
+    stored = (
+        _JUDGMENT.first(worker.connection, {"judgment": place.judgment_id}) if place.judgment_id else None
+    )
+    if stored is None:
+        if submission.replaces:
+            raise StaleError(None)
+        recorded = Recorded(1, _store_first(worker, place, row))
+    else:
+        corrects = _corrects(worker, submission, stored, row)
+        if corrects:
+            _store_correction(worker, stored, row)
+        recorded = Recorded(stored.revision + corrects, stored.standing)
+        if place.state != "judged":
+            _close_place(worker, place)
     if place.showing == 0:
         if may_ask_or_withdraw(worker.connection, worker.campaign, place.item_id):
             worker.needs_campaign()
             break_ties(worker.connection, worker.campaign, [place.item_id])
-        if revision != (place.revision or 0):
-            note = note_revision if place.revision else note_work
-            note(worker.connection, worker.campaign, place.item_id)
-    return Recorded(revision, standing)
+        if stored is None:
+            note_work(worker.connection, worker.campaign, place.item_id)
+        elif recorded.revision != stored.revision:
+            note_revision(worker.connection, worker.campaign, place.item_id)
+    return recorded
 
 
 def record_skip(worker: Worker, skip: Skip) -> None:
@@ -123,8 +120,12 @@ def record_skip(worker: Worker, skip: Skip) -> None:
             note_work(worker.connection, worker.campaign, place.item_id)
 
 
+def place_of(handle: str) -> Call:
+    return _PLACE, {"handle": handle}
+
+
 def _find_place(worker: Worker, handle: str) -> _Place:
-    place = _PLACE.first(worker.connection, {"annotator": worker.id, "handle": handle})
+    place = worker.first(place_of(handle))
     if place is None:
         raise NotFoundError("This item was never handed to you.")
     return place
@@ -146,10 +147,17 @@ def _store_first(worker: Worker, place: _Place, row: dict[str, Any]) -> str:
         standing = "surplus"
     elif place.showing == 0 and place.extra:
         purpose = purpose_of_next(worker.connection, place.item_id)
-    _INSERT_JUDGMENT.run(worker.connection, {**row, "purpose": purpose, "standing": standing})
+    _close_place(worker, place, (_INSERT_JUDGMENT, {**row, "purpose": purpose, "standing": standing}))
     if late and standing == "counted":
         settle(worker.connection, worker.campaign.id, [place.item_id])
     return standing
+
+
+def _close_place(worker: Worker, place: _Place, *writes: Call) -> None:
+    worker.judged += place.state != "judged"
+    if place.state == "leased":
+        worker.renew_lease()
+    worker.save(*writes, (_SET_PLACE, {"place": place.id, "state": "judged", "changed_at": worker.now}))
 
 
 def _has_room(worker: Worker, place: _Place) -> bool:
@@ -158,20 +166,33 @@ def _has_room(worker: Worker, place: _Place) -> bool:
     return place.free > 0 or (place.planned is not None and give_back_place(worker.connection, place.item_id))
 
 
-def _store_correction(worker: Worker, place: _Place, row: dict[str, Any]) -> None:
+def _corrects(worker: Worker, submission: Submission, stored: t.AnyRow, row: dict[str, Any]) -> bool:
+    """False for a request that is sent again."""
+    unchanged = all(row[name] == getattr(stored, name) for name in ("answers", "comment", "unclear"))
+    # A request that made the stored revision finds that revision when it comes again.
+    if (unchanged and submission.replaces in (None, stored.revision, stored.revision - 1)) or _seen(
+        worker, row
+    ):
+        return False
+    if submission.replaces not in (None, stored.revision):
+        raise StaleError(judged_item(worker, submission.item))
+    return True
+
+
+def _store_correction(worker: Worker, stored: t.AnyRow, row: dict[str, Any]) -> None:
     if worker.campaign_state == "closed":
         raise ConflictError("The campaign is closed, so its judgments can no longer be corrected.")
     worker.connection.execute(
-        update(t.judgment).where(t.judgment.c.id == place.judgment_id).values(standing="replaced")
+        update(t.judgment).where(t.judgment.c.id == stored.id).values(standing="replaced")
     )
     # The time of a judgment is all that was spent on it, the first look included.
-    spent = [seconds for seconds in (place.seconds, row["seconds"]) if seconds is not None]
+    spent = [seconds for seconds in (stored.seconds, row["seconds"]) if seconds is not None]
     inherited = {
-        "purpose": place.judged_as,
-        "standing": place.standing,
+        "purpose": stored.purpose,
+        "standing": stored.standing,
         "seconds": sum(spent) if spent else None,
     }
-    _INSERT_JUDGMENT.run(worker.connection, {**row, **inherited, "revision": place.revision + 1})
+    _INSERT_JUDGMENT.run(worker.connection, {**row, **inherited, "revision": stored.revision + 1})
 
 
 def _seen(worker: Worker, row: dict[str, Any]) -> bool:

@@ -10,7 +10,7 @@ from mteval.dispatch.suite_notes import SuiteNotes
 from mteval.dispatch.worker import Worker
 from mteval.store import tables as t
 from mteval.store.database import Database
-from mteval.store.frequent import Frequent
+from mteval.store.frequent import Call, Frequent
 
 
 def _neighbour(step: int) -> ScalarSelect[str]:
@@ -31,7 +31,7 @@ PLACES = (
     .where(t.place.c.annotator_id == bindparam("annotator"))
     .order_by(t.place.c.position)
 )
-_CURRENT = Frequent(PLACES.where(LEASED).limit(1))
+_CURRENT = Frequent(PLACES.where(LEASED, t.place.c.handle != bindparam("judged")).limit(1))
 #: Joins a place to the latest revision of its judgment.
 ITS_JUDGMENT = and_(LATEST, ITS_PLACE)
 WITH_JUDGMENTS = PLACES.add_columns(
@@ -44,9 +44,14 @@ _PAST = WITH_JUDGMENTS.where(
 )
 
 
+def item_after(judged: str = "") -> Call:
+    """For reading ahead what `current_item` will find once that item is judged."""
+    return _CURRENT, {"judged": judged}
+
+
 def current_item(worker: Worker) -> ItemStep | None:
     """The first item that the worker holds. Being at work on it renews the lease."""
-    row = _CURRENT.first(worker.connection, {"annotator": worker.id})
+    row = worker.first(item_after())
     if row is None:
         worker.lease_ends = None
         return None

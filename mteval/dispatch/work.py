@@ -39,9 +39,9 @@ from mteval.dispatch.messages import (
     TrainingStep,
     Wait,
 )
-from mteval.dispatch.recording import record_judgment, record_skip
+from mteval.dispatch.recording import place_of, record_judgment, record_skip
 from mteval.dispatch.screens.messages import Together, TogetherReceipt
-from mteval.dispatch.showing import current_item
+from mteval.dispatch.showing import current_item, item_after
 from mteval.dispatch.worker import Worker, beside_others, working
 from mteval.errors import ConflictError
 from mteval.store import tables as t
@@ -86,7 +86,8 @@ def submit(
             return PracticeReceipt(**dict(receipt), feedback=lesson)
         return receipt
 
-    return beside_others(database, caller, now or time.time(), store)
+    ahead = (place_of(submission.item), item_after(submission.item))
+    return beside_others(database, caller, now or time.time(), store, ahead=ahead)
 
 
 def submit_together(

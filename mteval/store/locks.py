@@ -23,8 +23,8 @@ def holding(campaign_id: int | None, annotator_id: int | None) -> list[str]:
     return [
         by_index,
         "SET LOCAL plan_cache_mode = force_generic_plan",
-        f"SELECT pg_advisory_xact_lock_shared({_CAMPAIGN}, {campaign_id:d})",
-        f"SELECT pg_advisory_xact_lock({_ANNOTATOR}, {annotator_id:d})",
+        f"SELECT pg_advisory_xact_lock({_ANNOTATOR}, {annotator_id:d}) "
+        f"FROM pg_advisory_xact_lock_shared({_CAMPAIGN}, {campaign_id:d})",
     ]
 
 

@@ -1,8 +1,12 @@
 """The application factory."""
 
+import gc
 import mimetypes
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Blueprint, Flask, Response, render_template
+from flask import Blueprint, Flask, render_template
 from flask_openapi import OpenAPI
 
 from mteval.store.database import Database, open_database
@@ -14,8 +18,9 @@ from mteval.web.context import DATABASE, SITE, WRITER
 from mteval.web.failures import Error, invalid_request, register_failures
 from mteval.web.logs import log_as_json
 from mteval.web.security import links
-from mteval.web.security.access import allow, check_access
+from mteval.web.security.access import allow, check_access, holder_of
 from mteval.web.security.body_limits import MAX_BODY_BYTES, ShallowRequest, limit_body
+from mteval.web.security.remembering import Remembering
 from mteval.web.site import Site
 from mteval.web.writer import Writer
 
@@ -40,11 +45,18 @@ def home() -> str:
     return render_template("home.html")
 
 
-def _add_headers(response: Response) -> Response:
+def _with_headers(application: WSGIApplication) -> WSGIApplication:
     """Each only where the view has set none. A static file says for itself how it may be cached."""
-    present = {name.lower() for name, _ in response.headers}
-    response.headers.extend([header for header in _HEADERS.items() if header[0].lower() not in present])
-    return response
+
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], *failure: Any) -> Any:
+            present = {name.lower() for name, _ in headers}
+            more = [header for header in _HEADERS.items() if header[0].lower() not in present]
+            return start_response(status, headers + more, *failure)
+
+        return application(environ, start)
+
+    return answer
 
 
 def create_app(database: Database) -> Flask:
@@ -63,13 +75,13 @@ def create_app(database: Database) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.request_class = ShallowRequest
     app.extensions.update({DATABASE: database, SITE: site, WRITER: Writer(database)})
-    app.wsgi_app = site.wrap(app.wsgi_app)  # type: ignore[method-assign,assignment]
+    app.wsgi_app = site.wrap(_with_headers(app.wsgi_app))  # type: ignore[method-assign,assignment]
     operations.observe_requests(app)
     app.before_request(limit_body)
     app.before_request(check_access)
-    app.after_request(_add_headers)
     register_failures(app)
     app.register_api(api.blueprint)
+    app.view_functions["api.submit"] = Remembering(app.view_functions["api.submit"], holder_of)
     app.register_api(routes.api)
     for blueprint in (
         _public,
@@ -87,4 +99,12 @@ def create_app(database: Database) -> Flask:
 def app_from_environment() -> Flask:
     """For a WSGI server, which gives no arguments."""
     log_as_json("info")
-    return create_app(open_database(create=True))
+    app = create_app(open_database(create=True))
+    collect_garbage_seldom()
+    return app
+
+
+def collect_garbage_seldom() -> None:
+    """For a process that only serves. Unlike a command, it runs long enough for cycles to add up."""
+    gc.freeze()
+    gc.set_threshold(50_000)

@@ -1,6 +1,5 @@
 """The built-in server: Granian, which runs the application in one worker process."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -20,7 +19,7 @@ from sqlalchemy import URL
 
 from mteval.errors import InputError
 from mteval.store.database import Database
-from mteval.web.app import create_app
+from mteval.web.app import collect_garbage_seldom, create_app
 from mteval.web.logs import log_as_json
 from mteval.web.security.body_limits import discarding_unread_bodies
 from mteval.web.site import Site
@@ -115,8 +114,7 @@ def _start_worker(url: URL) -> WSGIApplication:
     app = create_app(Database(url))
     # A request gives up the interpreter at each query. Beside an import, it gets it back this late.
     sys.setswitchinterval(0.001)
-    gc.freeze()
-    gc.set_threshold(50_000)  # Unlike a command, it runs long enough for cycles to add up.
+    collect_garbage_seldom()
     return discarding_unread_bodies(app)
 
 

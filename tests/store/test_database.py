@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import event, select
 
 from mteval.campaigns.people.roster import ensure_annotators
 from mteval.dispatch import work
@@ -102,3 +102,19 @@ def test_judgments_are_found_by_index_though_postgresql_counted_the_table_when_e
             assert (
                 "Index" in connection.exec_driver_sql("EXPLAIN SELECT * FROM judgment WHERE id = 1").scalar()
             )
+
+
+def test_judgment_and_batch_read_no_more_rows_for_the_work_that_a_person_has_done(postgresql):
+    """PostgreSQL keeps the plans that it made while the campaign was young."""
+    read = "SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'judgment'"
+    with open_database(postgresql.new_database(postgresql.migrated)) as database:
+        make_campaign(database, segments=100, batch_size=4, judgments_per_item=1)
+        [ann], counts = annotators(database, "ann"), []
+
+        @event.listens_for(database.engine, "commit")
+        def count(connection):
+            counts.append(connection.exec_driver_sql(read).scalar())
+            connection.exec_driver_sql("SELECT pg_stat_force_next_flush()")
+
+        assert sum(len(ann.judge_batch()) for _ in range(20)) == 80
+    assert max(counts) < 10

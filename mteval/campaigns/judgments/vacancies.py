@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select, updat
 from mteval.campaigns.judgments.counting import FILLS_A_PLACE, HOLDS_A_PLACE, ITS_PLACE, LATEST, LEASED
 from mteval.store import tables as t
 from mteval.store.bulk import chunks
+from mteval.store.frequent import Frequent
 from mteval.store.tables.winner import countdown
 
 FILLED = select(func.count()).where(t.judgment.c.item_id == t.item.c.id, FILLS_A_PLACE).scalar_subquery()
@@ -31,7 +32,7 @@ _ITEMS = select(
     .scalar_subquery()
     .label("surplus"),
 ).where(t.item.c.id.in_(bindparam("ids", expanding=True)))
-_ENDED_LEASE = (
+_ENDED_LEASE = Frequent(
     select(t.annotator.c.id)
     .where(t.annotator.c.campaign_id == bindparam("campaign"), t.annotator.c.lease_ends <= bindparam("now"))
     .limit(1)
@@ -76,7 +77,7 @@ def rewind_cursors(connection: Connection, campaign_id: int, turn: int = 0) -> N
 
 def has_ended_leases(connection: Connection, campaign_id: int, now: float) -> bool:
     """This only reads."""
-    return connection.scalar(_ENDED_LEASE, {"campaign": campaign_id, "now": now}) is not None
+    return _ENDED_LEASE.first(connection, {"campaign": campaign_id, "now": now}) is not None
 
 
 def release_leases(connection: Connection, campaign_id: int, whose: ColumnElement[bool]) -> None:

@@ -23,6 +23,8 @@ class Caller:
     annotator_id: int
     name: str
     campaign: Campaign
+    #: The token's hash, if all this is remembered from an earlier request. Their write must confirm it.
+    unconfirmed: str | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Researcher:
     """The holder of a researcher's token, which belongs to no campaign."""
 
     role: Role = "researcher"
+
+
+class OutdatedCallerError(Exception):
+    """The token or the campaign has changed since the caller was remembered. Nothing was done."""
 
 
 _HOLDER = Frequent(

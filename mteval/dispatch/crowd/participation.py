@@ -10,6 +10,7 @@ from mteval.campaigns.judgments.counting import LATEST, SKIPPED
 from mteval.dispatch.messages import Done, Finish, Stage
 from mteval.dispatch.worker import Worker
 from mteval.store import tables as t
+from mteval.store.frequent import Frequent
 from mteval.store.tables.crowd import member
 
 
@@ -28,11 +29,11 @@ class Participation:
 
 
 _THEIRS = member.c.annotator_id == bindparam("annotator")
-_STORED = select(*member.c[tuple(field.name for field in fields(Participation))]).where(_THEIRS)
+_STORED = Frequent(select(*member.c[tuple(field.name for field in fields(Participation))]).where(_THEIRS))
 
 
 def find_participation(connection: Connection, annotator_id: int) -> Participation:
-    row = connection.execute(_STORED, {"annotator": annotator_id}).first()
+    row = _STORED.first(connection, {"annotator": annotator_id})
     return Participation(**row._asdict()) if row else Participation()
 
 

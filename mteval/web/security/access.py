@@ -11,6 +11,7 @@ from mteval.campaigns.people.tokens import Caller, Researcher, Role, identify
 from mteval.web.context import database
 from mteval.web.security.cross_site import changes_something, check_form_token, check_origin, form_token_of
 from mteval.web.security.rates import BAD_TOKENS
+from mteval.web.security.remembering import Remembering
 
 View = TypeVar("View", bound=Callable[..., Any])
 Audience = Role | Literal["anyone"]
@@ -75,16 +76,15 @@ def holder_of(token: str | None, audience: Role | None = None) -> Caller | Resea
 
 def check_access() -> None:
     """Runs before every request. No body is read until the caller is known to be allowed."""
-    if request.endpoint is None:
+    if (endpoint := request.endpoint) is None:
         return
-    bearer = (
-        request.authorization if request.authorization and request.authorization.type == "bearer" else None
-    )
+    given = request.authorization
+    bearer = given if given and given.type == "bearer" else None
     # No other site can make a browser send a bearer token.
-    forgeable = changes_something() and bearer is None
+    forgeable = bearer is None and changes_something()
     if forgeable:
         check_origin()
-    if (audience := audience_of(request.endpoint)) == "anyone":
+    if (audience := audience_of(endpoint)) == "anyone":
         return
     if audience is None:
         raise Forbidden("This page is open to nobody.")
@@ -92,7 +92,9 @@ def check_access() -> None:
     token = (
         bearer.token if bearer else _cookie_token(audience, named or request.headers.get(ANNOTATOR_HEADER))
     )
-    holder = holder_of(token, audience)
+    view = current_app.view_functions[endpoint]
+    remembered = view.callers.get(token) if token and isinstance(view, Remembering) else None
+    holder = remembered or holder_of(token, audience)
     if holder.role != audience:
         raise Forbidden(f"This is for {audience}s, and your link is not one of theirs.")
     if named is not None and isinstance(holder, Caller) and named != holder.annotator_id:

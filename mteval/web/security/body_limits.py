@@ -33,11 +33,11 @@ def limit_body() -> None:
     """Runs before every request, and reads nothing of the body."""
     limit = getattr(current_app.view_functions.get(request.endpoint or ""), _LIMIT, MAX_BODY_BYTES)
     request.max_content_length = limit
-    if (request.content_length or 0) > limit:
+    if ((length := request.content_length) or 0) > limit:
         raise _too_large(limit)
     # Left to itself, Werkzeug takes a body that breaks off, or a chunked one cut at the limit, for whole.
-    if request.content_length is not None:
-        request.stream = cast(IO[bytes], LimitedStream(request.input_stream, request.content_length))
+    if length is not None:
+        request.stream = cast(IO[bytes], LimitedStream(request.input_stream, length))
     elif "Transfer-Encoding" in request.headers:
         request.stream = cast(IO[bytes], _Chunked(request.input_stream, limit + 1, is_max=True))
 
