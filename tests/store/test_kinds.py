@@ -73,9 +73,9 @@ def test_database_of_0005_gets_its_kinds(empty_location, cli):
 def test_archive_of_0005_loads_whole(database, name):
     archive = RELEASED / f"0005-{name}.zip"
     load_archive(database, InputFile.at(archive))
-    expected = json.loads((RELEASED / "0005.json").read_text("utf-8"))["reports"][name]
-    assert figures(database, name) == pytest.approx(expected)
     with zipfile.ZipFile(archive) as packed, database.read() as connection:
         rows = json.loads(packed.read("manifest.json"))["rows"]
         assert {each: len(connection.execute(select(t.metadata.tables[each])).all()) for each in rows} == rows
         assert load_study(connection, name).is_suite == (name == "probe")
+    expected = json.loads((RELEASED / "0005.json").read_text("utf-8"))["reports"][name]
+    assert figures(database, name) == pytest.approx(expected)
