@@ -65,13 +65,15 @@ def retire_unused(connection: Connection, campaign: Campaign) -> None:
     take_back(connection, unused)
 
 
-def retired_items(connection: Connection, campaign: Campaign) -> SharedItems:
-    """Those that a translation takes over if it comes back, so that nobody is paid for it twice.
-
-    A retired item does not remember its document's other lines, its system or a suite's samples.
-    """
+def retires_for_good(campaign: Campaign) -> bool:
+    """A retired item does not remember its document's other lines, its system or a suite's samples."""
     settings = campaign.settings
-    if settings.unit != "segment" or not settings.merge_identical or settings.automatic_answers:
+    return settings.unit != "segment" or not settings.merge_identical or bool(settings.automatic_answers)
+
+
+def retired_items(connection: Connection, campaign: Campaign) -> SharedItems:
+    """Those that a translation takes over if it comes back, so that nobody is paid for it twice."""
+    if retires_for_good(campaign):
         return {}
     retired = (t.item.c.campaign_id == campaign.id, t.item.c.kind == "retired", t.segment.c.turn.is_not(None))
     query = select(*t.item.c["id", "segment_id", "translation"]).join(t.segment).where(*retired)

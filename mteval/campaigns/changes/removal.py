@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, func, select
 
 from mteval.campaigns.catalog import Campaign, changing
-from mteval.campaigns.changes.items import judgments_due, retire_unused
+from mteval.campaigns.changes.items import is_judged, judgments_due, retire_unused, retires_for_good
 from mteval.campaigns.changes.log import log_change
 from mteval.campaigns.corpus import find_system, system_ids
 from mteval.campaigns.judgments.counting import FILLS_A_PLACE, IN_THE_FIGURES
@@ -12,6 +12,13 @@ from mteval.errors import ConflictError, plural
 from mteval.store import tables as t
 from mteval.store.database import Database
 from mteval.store.ownership import delete_rows
+
+
+def removal_warning(connection: Connection, campaign: Campaign) -> str:
+    """Empty where adding the system again would undo its removal."""
+    if not (retires_for_good(campaign) and is_judged(connection, campaign)):
+        return ""
+    return "In this campaign that cannot be undone: a system that is added again must be judged again."
 
 
 def remove_system(database: Database, campaign_name: str, name: str) -> str:

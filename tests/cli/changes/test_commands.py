@@ -1,12 +1,13 @@
 """The commands that change a campaign, as a researcher types them."""
 
 import json
+from types import SimpleNamespace
 
 from click.testing import CliRunner
 
 from mteval.cli import main
 from tests.support.annotators import annotators
-from tests.support.campaigns import write_campaign
+from tests.support.campaigns import make_campaign, write_campaign
 from tests.support.changes import change, log_of
 
 
@@ -41,3 +42,15 @@ def test_changes_are_logged_and_the_archive_outlives_the_deletion(cli, sqlite, t
     cli("archive", "load", "pilot.zip")
     assert cli("log", "pilot").stdout == log
     cli("check")
+
+
+def test_a_terminal_asks_only_before_a_removal_that_cannot_be_undone(cli, sqlite, monkeypatch):
+    terminal = SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr("mteval.cli.changes.remove_system.sys", terminal)
+    for name, merged in (("news", False), ("merged", True)):
+        make_campaign(sqlite, name, merge_identical=merged)
+        annotators(sqlite, "ana", campaign=name)[0].judge_all()
+    assert "cannot be undone" in cli("remove-system", "news", "beta", fails=True).stderr
+    assert log_of(sqlite) == []
+    assert "Removed" in cli("remove-system", "merged", "beta").stdout
+    assert "Removed" in CliRunner().invoke(main, ["remove-system", "news", "beta"], input="y\n").stdout

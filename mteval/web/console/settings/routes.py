@@ -40,6 +40,7 @@ def page() -> Response:
             protocols=builtin_names(),
             contents=contents_of(connection, campaign),
             metrics=stored.stored_metrics(connection, campaign),
+            removal_warning=removal.removal_warning(connection, campaign),
             changes=load_changes(connection, campaign),
             shown_prefix=form.SHOWN,
             system_field=form.system_field,
