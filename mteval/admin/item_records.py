@@ -79,10 +79,10 @@ class ItemRecord:
         votes = sorted(self.votes(question), key=question.number)
         return bool(votes) and not question.alike(votes[0], votes[-1])
 
-    def tally(self, question: Question, title: str = "") -> str:
+    def tally(self, question: Question, title: str) -> str:
         """The votes in a few words. Empty where nobody answered, or nobody found the flaw."""
         words = question.summary(self.votes(question))
-        return f"{title or question.id} {words}" if words and question.id != "answer" else words
+        return f"{title} {words}" if words and question.id != "answer" else words
 
     def nothing_found(self, questions: Sequence[Question]) -> str:
         """What to say where no question has a `tally`. An imported row may have left most of them blank."""
@@ -94,9 +94,9 @@ class ItemRecord:
             return f"Only {answered} of {len(questions)} questions answered. {found}"
         return found
 
-    def ruling(self, question: Question, title: str = "") -> str:
+    def ruling(self, question: Question, title: str) -> str:
         ruled = f"ruled {question.word(self.rulings[question.id])}"
-        return ruled if question.id == "answer" else f"{title or question.id} {ruled}"
+        return ruled if question.id == "answer" else f"{title} {ruled}"
 
     def mostly_low(self, question: Question) -> bool:
         votes = self.votes(question)

@@ -82,9 +82,9 @@ def test_unknown_filter_is_an_error_and_not_an_empty_result(sqlite):
 @pytest.mark.parametrize("empty_location", ["sqlite"], indirect=True)
 def test_command_shows_votes_and_comments(database, campaign, cli):
     shown = cli("items", "news", "door", "--state", "commented").stdout
-    assert "2 judgments: added 2 of 2; tense 1 of 2" in shown
+    assert "2 judgments: Added words 2 of 2; Tense 1 of 2" in shown
     assert "bob commented: A gate [31m" in shown
     Adjudicator(database).rule_all()
-    assert "tense ruled flawed" in cli("items", "news", "Tor").stdout
+    assert "Tense ruled flawed" in cli("items", "news", "Tor").stdout
     listed = json.loads(cli("items", "news", "--limit", "3", "--json").stdout)
     assert (listed["total"], len(listed["items"]), listed["items"][2]["systems"]) == (5, 3, ["alpha", "beta"])

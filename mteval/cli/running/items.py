@@ -46,16 +46,18 @@ def command(campaign: str, limit: int, as_json: bool, **filters: str) -> None:
 
 
 def _lines(record: "ItemRecord", protocol: "Protocol") -> list[str]:
-    tallies = "; ".join(filter(None, map(record.tally, protocol.questions))) or "no flaw found"
+    titles = protocol.titles
+    tallies = "; ".join(filter(None, (record.tally(each, titles[each.id]) for each in protocol.questions)))
     mark = f" ({record.not_by_people})" if record.not_by_people else ""
     lines = [
         f"Segment {record.segment}: {', '.join(record.systems)}",
         *(f"  {text}" for text in (record.source, record.translation, record.question) if text is not None),
-        f"  {plural(len(record.counted), 'judgment')}{mark}: {tallies}"
+        f"  {plural(len(record.counted), 'judgment')}{mark}: {tallies or 'no flaw found'}"
         if record.counted
         else "  Not judged yet",
     ]
-    lines += [f"  {record.ruling(each)}" for each in protocol.questions if each.id in record.rulings]
+    ruled = (each for each in protocol.questions if each.id in record.rulings)
+    lines += [f"  {record.ruling(each, titles[each.id])}" for each in ruled]
     for each in record.judgments:
         if each.unclear:
             lines.append(f"  {each.annotator} found the question unclear")
