@@ -44,6 +44,11 @@ def starting_apart() -> Iterator[Draw]:
 
         def draw(specifications: Specifications) -> list[str]:
             drawn, errors = engine.communicate(json.dumps(specifications).encode())
+            if engine.returncode < 0:
+                raise ChildProcessError(
+                    f"The process that draws the charts was ended by signal {-engine.returncode}, perhaps "
+                    "for lack of memory. Try again, or leave out -o for a report in the terminal"
+                )
             if engine.returncode:
                 raise RuntimeError(f"Exit code {engine.returncode}:\n{errors.decode(errors='replace')}")
             return list(json.loads(drawn))

@@ -25,9 +25,21 @@ def test_a_chart_that_fails_is_an_error_and_no_empty_picture():
         draw([{}])
 
 
-def test_an_engine_that_is_not_needed_ends(monkeypatch):
-    started, start = [], subprocess.Popen
-    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[0])
+@pytest.fixture
+def started(monkeypatch):
+    engines, start = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: engines.append(start(*a, **k)) or engines[0])
+    return engines
+
+
+def test_an_engine_that_is_killed_is_named_as_the_cause(started):
+    with starting_apart() as draw:
+        started[0].kill()
+        with pytest.raises(ChildProcessError, match="ended by signal 9"):
+            draw([CHART])
+
+
+def test_an_engine_that_is_not_needed_ends(started):
     with starting_apart():
         assert started[0].poll() is None
     assert started[0].poll() is not None
