@@ -106,6 +106,9 @@ def test_the_answers_fill_the_first_screen_and_print_with_the_folded_sections(tr
     assert not methods.is_visible()
     page.emulate_media(media="print")
     assert methods.evaluate("paragraph => paragraph.checkVisibility()")
+    page.set_viewport_size({"width": 794, "height": 1123})  # A4
+    assert page.locator(".answer").evaluate_all("all => all.every(a => a.scrollWidth <= a.clientWidth)")
+    assert min(each.bounding_box()["width"] for each in page.locator(".small-chart svg").all()) > 80
 
 
 @pytest.mark.parametrize(
