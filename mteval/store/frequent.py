@@ -72,7 +72,10 @@ Call = tuple[Frequent, Mapping[str, Any]]
 
 
 def first_of_each(connection: Connection, *calls: Call) -> dict[Frequent, Row[*tuple[Any, ...]] | None]:
-    """In one round trip. Each query's first column is never null. If the first finds nothing, none does."""
+    """In one round trip, for queries whose first column is never null.
+
+    They are joined to the first query, so where that finds no row, all of them give None.
+    """
     queries = [query for query, _ in calls]
     cells = iter(_side_by_side(*queries).first(connection, _values(calls)) or repeat(None))
     rows = [query.row._make(islice(cells, len(query.row._fields))) for query in queries]
