@@ -33,8 +33,11 @@ def disputed_section(agreement: Agreement, describe: Describe) -> Section | None
         rows = [[c.question, c.a, c.b, c.pairs, c.by_chance] for c in answers]
         columns = _columns("Question", "Answer", "Taken for")
         tables.append(ReportTable("confused-answers", "Answers that get confused", columns, rows))
-    worst = agreement.disputed[0]
-    finding = f'The most disputed item is "{describe(worst.item).name}".'
+    worst = describe(agreement.disputed[0].item)
+    which = f'"{worst.name}"'
+    if worst.systems:
+        which = f"segment {worst.segment}, as translated by {listed(worst.systems, 3)}"
+    finding = f"The most disputed item is {which}."
     findings = [finding, *_category_finding(categories), *_answer_finding(answers)]
     return Section("disputed", "What do they disagree on?", findings=findings, tables=tables)
 

@@ -100,13 +100,17 @@ def _race_tells_progress(study: Study) -> bool:
     return study.race is not None and bool(study.race.stopped or study.race.next_look_segments is None)
 
 
+def simulated_warning(*campaigns: Counts) -> str:
+    simulated = sum(each.simulated_judgments for each in campaigns)
+    judgments = sum(each.judgments for each in campaigns)
+    return (
+        f"{simulated:,} of the {plural(judgments, 'judgment')} come from simulated annotators. "
+        "Figures that rest on them say nothing about people."
+    )
+
+
 def _warnings(study: Study, counts: Counts) -> list[str]:
-    warnings = []
-    if counts.simulated_judgments:
-        warnings.append(
-            f"{counts.simulated_judgments:,} of the {plural(counts.judgments, 'judgment')} come from "
-            "simulated annotators. Figures that rest on them say nothing about people."
-        )
+    warnings = [simulated_warning(counts)] if counts.simulated_judgments else []
     if not counts.judgments:
         warnings.append(
             "There are no judgments yet. Send out links with `mteval invite` and run `mteval serve`, "

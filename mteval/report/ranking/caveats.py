@@ -1,6 +1,6 @@
 """The warnings that can change which system is better. A report and a diff share them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -28,6 +28,13 @@ def design_caveats(study: Study, comparisons: Comparisons) -> list[str]:
 
 def _pairs(pairs: Iterable[tuple[str, str]]) -> str:
     return listed(f"{a} and {b}" for a, b in pairs)
+
+
+def _some_pairs(pairs: Sequence[tuple[str, str]], comparisons: Comparisons) -> str:
+    if len(pairs) <= 3:
+        return _pairs(pairs)
+    share = "all" if len(pairs) == len(comparisons) else f"{len(pairs):,} of"
+    return f"{share} {len(comparisons):,} pairs of systems"
 
 
 def _stopping(study: Study, comparisons: Comparisons) -> str | None:
@@ -58,10 +65,9 @@ def _uneven_people(study: Study, comparisons: Comparisons) -> str | None:
     pairs = [pair for pair, each in comparisons.items() if each.uneven]
     if not pairs or study.settings.adjust_annotators or study.is_suite:
         return None
-    which = _pairs(pairs) if len(pairs) <= 3 else f"{len(pairs):,} of {len(comparisons):,} pairs of systems"
     return (
-        f"The annotators are spread unevenly over {which}, so a strict person can make a system look worse. "
-        "--adjust-annotators corrects for that."
+        f"Some annotators judged more of one system than of the other ({_some_pairs(pairs, comparisons)}), "
+        "so a strict person can make a system look worse. --adjust-annotators corrects for that."
     )
 
 
@@ -69,9 +75,9 @@ def _unequal_depth(comparisons: Comparisons) -> str | None:
     if not (pairs := [pair for pair, each in comparisons.items() if each.unequal]):
         return None
     return (
-        f"Some segments have unequal numbers of judgments for {_pairs(pairs)}. A consensus of more votes "
-        "drops more false alarms, which skews the scores, so there the tests compare the votes themselves. "
-        "Go by the tests, or finish the judging."
+        f"Some segments have unequal numbers of judgments for {_some_pairs(pairs, comparisons)}. That skews "
+        "the scores, since a consensus of more votes drops more false alarms. The tests allow for it: go by "
+        "them, or finish the judging."
     )
 
 

@@ -65,10 +65,17 @@ def category_tables(study: Study, ranking: Ranking) -> list[ReportTable]:
         for row, question in enumerate(scored)
         for column, system in enumerate(ranking.systems, 1)
     }
-    table = ReportTable("categories", "Category scores", columns, values, links=links, across="System")
-    caption = "Category scores with 95% intervals"
+    one_unit = all(question.out_of_100 for question in scored)
+    name = "Category scores" if one_unit else "Scores by question"
+    units = "".join(
+        f'. "{titles[each.id]}" is minus the weight of the errors marked in a segment'
+        for each in scored
+        if each.marks_text
+    )
+    table = ReportTable("categories", name + units, columns, values, links=links, across="System")
+    caption = f"{name} with 95% intervals{units}"
     return [
-        replace(table, tinted=all(question.out_of_100 for question in scored)),
+        replace(table, tinted=one_unit),
         replace(table, id="category-intervals", caption=caption, rows=intervals, detail=True),
     ]
 

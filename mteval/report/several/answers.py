@@ -8,7 +8,9 @@ from mteval.errors import listed, plural
 from mteval.report.agreement.answer import ALPHA_CAPTION
 from mteval.report.assemble import Report
 from mteval.report.document import AGREE, CONCUR, WINS, Answer, Point, SmallChart
+from mteval.report.document.cells import format_estimate
 from mteval.report.metrics.answer import compared_metric, pairs_alike
+from mteval.report.overview.section import simulated_warning
 from mteval.report.several.mean_ranks import MeanRank, absent_warning, headings, with_ranking
 from mteval.stats.agreement.verdict import TENTATIVE
 from mteval.stats.estimate import Estimate
@@ -30,10 +32,12 @@ def _own(report: Report, question: str) -> list[Answer]:
 def _warnings(reports: Sequence[Report], question: str) -> list[str]:
     """Each once, after the campaigns that have it."""
     titles, where = headings(reports), defaultdict[str, list[str]](list)
+    simulated = [report.counts for report in reports if report.counts.simulated_judgments]
+    pooled = dict.fromkeys(map(simulated_warning, simulated), simulated_warning(*simulated))
     for report in reports:
         texts = [text for answer in _own(report, question) for text in answer.warnings]
         for text in (*texts, *(report.sections[0].warnings if question == WINS else ())):
-            where[text].append(titles[report.study.name])
+            where[pooled.get(text, text)].append(titles[report.study.name])
     warnings = [f"{listed(names)}: {text}" for text, names in where.items()]
     if len(warnings) <= _MOST_WARNINGS + 1:
         return warnings
@@ -55,9 +59,10 @@ def _winner(reports: Sequence[Report], means: Mapping[str, MeanRank]) -> Answer:
         )
     least = min(everywhere.values())
     best = [name for name, mean in everywhere.items() if mean == least]
+    among = ", among the systems that all of them rank" if len(everywhere) < len(means) else ""
     finding = (
         f"{listed(best, 4)} {'share' if best[1:] else 'has'} the best mean rank, {least:.2f} over "
-        f"{plural(campaigns, 'campaign')}. Mean ranks are not tested."
+        f"{plural(campaigns, 'campaign')}{among}. Mean ranks are not tested."
     )
     chart = SmallChart(
         "Mean rank", [Point(name, Estimate(mean)) for name, mean in everywhere.items()], 2, [1]
@@ -75,18 +80,38 @@ def _agreement(reports: Sequence[Report]) -> Answer:
         if (alpha := whole.coefficients.alpha).value is not None
     ]
     if not points:
-        return Answer(AGREE, "Not measured", ["Alpha is undefined in every campaign."], warnings)
+        reasons = dict.fromkeys(whole.coefficients.alpha.reason or "" for whole in wholes.values())
+        finding = " ".join(["Alpha is undefined in every campaign.", *reasons])
+        return Answer(AGREE, "Not measured", [finding], warnings)
     measured = {point.label for point in points}
     verdicts = {_own(each, AGREE)[0].verdict for each in reports if titles[each.study.name] in measured}
     verdict = verdicts.pop() if len(verdicts) == 1 else "It differs by campaign"
     subjects = listed(dict.fromkeys(f'"{point.note}"' for point in points), 3)
-    findings = [f"Alpha for {subjects} {_spread(points, 'z.2f')}."]
+    findings = [f"Alpha for {subjects} {_spread(points, 'z.2f')}.", *_weakest_question(reports)]
     if unmeasured := [title for title in wholes if title not in measured]:
         verdict += ", where measured"
         findings.append(f"It is not measured in {listed(unmeasured)}.")
     return Answer(
         AGREE, verdict, findings, warnings, SmallChart(ALPHA_CAPTION, _plain(points), 2, (0, 1), TENTATIVE)
     )
+
+
+def _weakest_question(reports: Sequence[Report]) -> list[str]:
+    """The chart shows whole judgments, which tend to agree better than their questions."""
+    titles = headings(reports)
+    points = [
+        Point(titles[report.study.name], each.coefficients.alpha, each.title)
+        for report in reports
+        for each in report.agreement.questions
+        if report.agreement.rows[1:] and each.coefficients.alpha.low is not None
+    ]
+    if not points:
+        return []
+    least = min(points, key=lambda point: point.estimate.value or 0)
+    return [
+        f'The answer goes by the single questions. The weakest is "{least.note}" in {least.label}, '
+        f"with {format_estimate(least.estimate, 2)}."
+    ]
 
 
 def _metrics(reports: Sequence[Report]) -> Answer:
@@ -98,12 +123,14 @@ def _metrics(reports: Sequence[Report]) -> Answer:
     if not points:
         return Answer(CONCUR, "Nothing to compare", ["No campaign has both a metric and a ranking."])
     same, pairs = map(sum, zip(*counts, strict=True))
-    names = listed(dict.fromkeys(point.note for point in points))
-    finding = f"The share of pairs of systems that {names} orders as people do {_spread(points, '.0%')}."
+    shown = dict.fromkeys(point.note for point in points)
+    names = " or ".join(shown)
+    findings = [f"The share of pairs of systems that {names} orders as people do {_spread(points, '.0%')}."]
+    if others := dict.fromkeys(m.title for each in reports for m in each.metrics if m.title not in shown):
+        findings.append(f"For {listed(others, 6)}, see each campaign's details.")
     chart = SmallChart("Share of pairs ordered as by people", _plain(points), 2, (0.5, 1))
-    return Answer(
-        CONCUR, f"On {same:,} of {plural(pairs, 'pair')}", [finding], _warnings(reports, CONCUR), chart
-    )
+    verdict = f"{names} does on {same:,} of {plural(pairs, 'pair')}"
+    return Answer(CONCUR, verdict, findings, _warnings(reports, CONCUR), chart)
 
 
 def _plain(points: Sequence[Point]) -> Sequence[Point]:
@@ -114,5 +141,7 @@ def _plain(points: Sequence[Point]) -> Sequence[Point]:
 
 def _spread(points: Sequence[Point], form: str) -> str:
     ordered = sorted(points, key=lambda point: point.estimate.value or 0)
-    low, high = (f"{point.estimate.value:{form}} in {point.label}" for point in (ordered[0], ordered[-1]))
-    return f"runs from {low} to {high}" if points[1:] else f"is {low}"
+    low, high = (f"{point.estimate.value:{form}}" for point in (ordered[0], ordered[-1]))
+    if low == high:
+        return f"is {low} in {listed(point.label for point in points)}"
+    return f"runs from {low} in {ordered[0].label} to {high} in {ordered[-1].label}"

@@ -23,7 +23,26 @@ def test_language_pairs_give_one_table_and_a_system_that_skipped_one_cannot_win(
     assert downloads.json["mean_ranks"]["c"] == {"mean_rank": 1, "ranks": {"de": 1, "ja": 1}}
     across, *_, last = lay_out(downloads.sections)
     assert across.answers[0].verdict == "a, by mean rank"
+    assert "2.00 over 3 campaigns, among the systems that all of them rank" in across.answers[0].findings[0]
+    assert across.answers[2].verdict.startswith("BLEU does on")
     assert "listed last: c." in across.answers[0].warnings[0]
     assert "en-de, en-cs, en-ja: The scores are one annotator's opinion" in across.answers[0].warnings[1]
     assert last.answers[0].findings[0].startswith("c leads")
     assert last.answers[0].chart.points[1].link in {each.id for each in last.walk()}
+
+
+def test_the_answers_across_campaigns_say_what_they_rest_on_once(sqlite, tmp_path):
+    for language in ("de", "cs"):
+        make_campaign(sqlite, language, segments=8, target_language=language)
+        rows = [
+            (at, system, name, {"origin": "simulated", **flawed(*odd, *["tense"] * (at % 2))})
+            for at in range(1, 9)
+            for system in ("alpha", "beta")
+            for name, odd in (("ann", []), ("bob", ["article"] * (at < 3)))
+        ]
+        import_rows(sqlite, tmp_path, rows, language)
+    winner, agreement, *_ = Downloads.of(report_campaigns(sqlite, ["de", "cs"])).sections[0].answers
+    [simulated] = [each for each in winner.warnings if "simulated" in each]
+    assert simulated.startswith("en-de, en-cs: 64 of the 64 judgments")
+    assert agreement.findings[0].endswith(" in en-de, en-cs.")
+    assert 'The weakest is "Article" in en-de' in agreement.findings[1]

@@ -44,6 +44,7 @@ def test_protocols_are_compared_on_the_texts_that_both_judged(two_protocols):
     assert found["difference"]["value"] == pytest.approx(a - b)
     assert (found["segments"], found["translations"], found["more_agreed"]) == (30, 60, "checklist")
     assert "agree more in checklist (gae) than in scales" in part.section.findings[0]
+    assert part.section.answers[0].verdict == "More agreement in checklist"
     assert "20.0 seconds in checklist and 8.0 in scales" in part.section.findings[0]
 
 

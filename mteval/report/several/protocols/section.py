@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from mteval.errors import listed, plural
-from mteval.report.document import Answer, Cell, Column, Part, ReportTable, Section
+from mteval.report.document import Answer, Cell, Column, Named, Part, ReportTable, Section
 from mteval.report.document.cells import format_estimate
 from mteval.report.document.labelling import SIMULATED
 from mteval.report.several.protocols.concurrence import Concurrence
 from mteval.report.several.protocols.figures import ProtocolComparison, Side, compare_protocols
 from mteval.report.study import Study
+
+_QUESTION = "How do the protocols compare?"
 
 
 def protocols_part(studies: Sequence[Study]) -> Part:
@@ -36,12 +38,22 @@ def protocols_part(studies: Sequence[Study]) -> Part:
         "protocols",
         f"Protocols{label}",
         findings=findings,
-        answers=[] if comparisons[1:] else [Answer("How do the protocols compare?", findings=findings)],
+        answers=[] if comparisons[1:] else [Answer(_QUESTION, _verdict(comparisons[0]), findings)],
         warnings=["The intervals are not corrected for several comparisons."] if len(comparisons) > 1 else [],
         tables=[table for table in tables if table.rows],
         method=method,
     )
     return Part(section, json)
+
+
+def _verdict(comparison: ProtocolComparison) -> str:
+    if winner := comparison.more_agreed:
+        return f"More agreement in {winner.campaign}"
+    if comparison.difference.low is not None:
+        return "No clear difference in agreement"
+    if found := comparison.rankings:
+        return f"They order {found.pairs_alike:,} of {plural(found.pairs, 'pair')} alike"
+    return "It cannot be told"
 
 
 def _agreement_table(comparisons: Sequence[ProtocolComparison], label: str) -> ReportTable:
@@ -50,7 +62,8 @@ def _agreement_table(comparisons: Sequence[ProtocolComparison], label: str) -> R
         for each in comparisons
         for side, other in ((each.a, each.b), (each.b, each.a))
     ]
-    columns = [*map(Column, ("Campaign", "Protocol", "Against", "Shared translations"))]
+    columns = [*map(Column, ("Campaign", "Protocol", "Against"))]
+    columns += [Column(Named("Judged twice in both", "Shared translations"))]
     columns += [Column("Alpha of sentence scores", 3), Column("Seconds for an item", 1)]
     return ReportTable("protocols", f"Agreement and time on the same translations{label}", columns, rows)
 
@@ -110,7 +123,10 @@ def _rankings(comparison: ProtocolComparison) -> list[str]:
     if found.opposed:
         pairs = listed((f"{winner} over {loser}" for winner, loser in found.opposed), 5)
         order += f" {b} finds the opposite, significantly, where {a} puts {pairs}."
-    yields = f"{a} separates {plural(found.a.separated, 'pair')} and {b} {found.b.separated:,}"
+    yields = (
+        f"On the translations that both judged, {a} finds a significant difference in "
+        f"{plural(found.a.separated, 'pair')} and {b} in {found.b.separated:,}"
+    )
     if found.a.per_hour is not None and found.b.per_hour is not None:
         yields += f": {found.a.per_hour:,.2f} and {found.b.per_hour:,.2f} for an hour of work"
     return [order, f"{yields}."]
