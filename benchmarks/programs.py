@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,11 +51,28 @@ def run(folder: Path, *arguments: str, code: Path = PROJECT, python: str = sys.e
         child = subprocess.Popen(
             [python, *arguments], cwd=folder, env=environment, stdout=output, stderr=errors
         )
-    _, status, usage = os.wait4(child.pid, 0)
+    with ThreadPoolExecutor(1) as thread:
+        together = thread.submit(_most_with_children, child.pid)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start
     if status:
         sys.exit(f"Failed: {' '.join(arguments)}\n{(folder / 'errors').read_text()}")
     peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, max(peak, together.result()))
+
+
+def _most_with_children(pid: int) -> float:
+    """In MiB, on Linux. The system's own peak is that of the largest process, and not their sum."""
+    most = 0
+    while (process := Path(f"/proc/{pid}")).exists():
+        with suppress(OSError):
+            pids = [
+                pid,
+                *(each for file in process.glob("task/*/children") for each in file.read_text().split()),
+            ]
+            most = max(most, sum(int(Path(f"/proc/{each}/statm").read_text().split()[1]) for each in pids))
+        time.sleep(0.05)
+    return most * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def median(costs: list[Cost]) -> Cost:

@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 
@@ -7,6 +7,13 @@ from mteval.cli.options import current_database, json_option, margin_option, tok
 from mteval.cli.progress import showing_progress
 from mteval.cli.report_output import check_output, deliver, details_option, has_charts, output_option
 from mteval.protocols.tokenizers import Tokenizer
+
+if TYPE_CHECKING:
+    from mteval.report.output.vega import Draw
+    from mteval.store.database import Database
+
+#: With this many translations and judgments, the chart engine's memory matters more than its head start.
+LARGE = 300_000
 
 
 @click.command("report")
@@ -33,11 +40,9 @@ def command(
     margin: float,
 ) -> None:
     """Report agreement, the ranking, and BLEU against people."""
-    from mteval.report.output.vega import draw_here, starting_apart, why_no_charts
-
-    drawing = has_charts(output) and not why_no_charts()
-    draw = click.get_current_context().with_resource(starting_apart()) if drawing else draw_here
     database = current_database()
+    # The chart engine starts while the libraries below are loaded.
+    draw = _chart_engine(database, campaigns, output)
 
     from mteval.report.assemble import report_campaigns
     from mteval.report.options import ReportOptions
@@ -49,3 +54,15 @@ def command(
         # The campaigns' texts and judgments are let go before the files need their memory.
         downloads = Downloads.of(report_campaigns(database, campaigns, options, progress=progress), draw)
     deliver(downloads, as_json, output, details)
+
+
+def _chart_engine(database: "Database", campaigns: tuple[str, ...], output: str | None) -> "Draw":
+    from mteval.admin.totals import campaign_size
+    from mteval.report.output.vega import draw_here, draw_last, starting_apart, why_no_charts
+
+    if not has_charts(output) or why_no_charts():
+        return draw_here
+    with database.read() as connection:
+        if sum(campaign_size(connection, name) for name in campaigns) >= LARGE:
+            return draw_last
+    return click.get_current_context().with_resource(starting_apart())

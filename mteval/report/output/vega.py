@@ -1,5 +1,6 @@
 """The chart engine, here or in a process of its own. As a program, it draws a JSON list of charts."""
 
+import ctypes
 import json
 import subprocess
 import sys
@@ -57,6 +58,15 @@ def starting_apart() -> Iterator[Draw]:
             yield draw
         finally:
             engine.kill()
+
+
+def draw_last(specifications: Specifications) -> list[str]:
+    """The engine takes 100 MB. After a large campaign, it gets the memory that the figures have left."""
+    # glibc keeps what was freed for this process, unless it is asked.
+    if sys.platform == "linux" and (give_back := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        give_back(0)
+    with starting_apart() as draw:
+        return draw(specifications)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,16 @@
+import gc
 import subprocess
+import weakref
 
 import pytest
 
+from mteval.admin.totals import campaign_size
+from mteval.report.assemble import report_campaigns
+from mteval.report.output.downloads import Downloads
 from mteval.report.output.vega import draw_here, starting_apart
+from tests.support.campaigns import CLEAN, flawed, make_campaign
+from tests.support.programs import location_of
+from tests.support.reports import import_rows
 
 CHART = {
     "data": {"values": [{"name": "민수 & <b>"}]},
@@ -43,3 +51,45 @@ def test_an_engine_that_is_not_needed_ends(started):
     with starting_apart():
         assert started[0].poll() is None
     assert started[0].poll() is not None
+
+
+@pytest.fixture
+def judged(sqlite, tmp_path):
+    """Six segments and two systems, with two judgments of each translation."""
+    make_campaign(sqlite, segments=6)
+    rows = [
+        (segment, system, name, flawed("tense") if segment % 3 < at else CLEAN)
+        for segment in range(1, 7)
+        for at, system in enumerate(("alpha", "beta"))
+        for name in ("ann", "bo")
+    ]
+    import_rows(sqlite, tmp_path, rows)
+    return sqlite
+
+
+def test_a_large_campaign_starts_the_engine_last_and_gets_the_same_page(judged, cli, tmp_path, monkeypatch):
+    events, start = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: events.append("engine") or start(*a, **k))
+    monkeypatch.setattr(
+        "mteval.report.assemble.report_campaigns",
+        lambda *a, **k: events.append("figures") or report_campaigns(*a, **k),
+    )
+    with judged.read() as connection:
+        assert campaign_size(connection, "news") == 12 + 24
+    for large, page in ((37, "small.html"), (36, "large.html")):
+        monkeypatch.setattr("mteval.cli.results.report.LARGE", large)
+        cli("report", "news", "-o", page, "--db", location_of(judged))
+    assert events == ["engine", "figures", "figures", "engine"]
+    assert "<svg" in (tmp_path / "large.html").read_text()
+    assert (tmp_path / "large.html").read_text() == (tmp_path / "small.html").read_text()
+
+
+def test_texts_and_judgments_are_let_go_before_the_charts_are_drawn(judged):
+    gc.disable()
+    try:
+        [report] = report_campaigns(judged, ["news"])
+        study, downloads = weakref.ref(report.study), Downloads.of([report])
+        del report
+        assert (study(), downloads.title) == (None, "Report on news")
+    finally:
+        gc.enable()

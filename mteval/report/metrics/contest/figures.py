@@ -54,13 +54,14 @@ def hold_contest(
     covered = [np.isnan(each.by_sentence + people).tobytes() for each in metrics]
 
     @cache
-    def measure(at: int, rival: int) -> Accuracy | None:
-        """On the translations that the rival scores too."""
-        if rival != at and covered[rival] == covered[at]:
-            return measure(at, at)
+    def on_shared(at: int, rival: int) -> Accuracy | None:
         progress("Ranking the metrics", at, len(metrics))
         shared = np.where(np.isnan(metrics[rival].by_sentence), np.nan, people)
         return measure_accuracy(shared, metrics[at].by_sentence, study.units, study.settings.seed)
+
+    def measure(at: int, rival: int) -> Accuracy | None:
+        """On the translations that the rival scores too."""
+        return on_shared(at, at if covered[rival] == covered[at] else rival)
 
     own = {at: found for at in range(len(metrics)) if (found := measure(at, at))}
     order = sorted(own, key=lambda at: _best_first(own[at]))
