@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from mteval.web.console.background.child_process import call_in_child
-from tests.support.programs import ROOT, installed, running
+from tests.support.programs import ROOT, children_of, installed, running
 from tests.support.traffic import wait_until
 
 CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
@@ -27,11 +27,11 @@ def gunicorn(folder, cores, workers):
 
         def working():
             found = {}
-            for pid in Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().split():
+            for pid in children_of(server):
                 # A worker waits for requests only after it has been bound.
                 with suppress(FileNotFoundError, ProcessLookupError):
                     if any("eventpoll" in str(each.readlink()) for each in Path(f"/proc/{pid}/fd").iterdir()):
-                        found[int(pid)] = sorted(os.sched_getaffinity(int(pid)))
+                        found[pid] = sorted(os.sched_getaffinity(pid))
             return found
 
         wait_until(lambda: len(working()) == workers)

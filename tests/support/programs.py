@@ -40,6 +40,10 @@ def running(command, log, **options):
             process.terminate()
 
 
+def children_of(process):
+    return [*map(int, Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split())]
+
+
 def make_certificate(folder):
     """``fullchain.pem`` and ``privkey.pem``, for 127.0.0.1."""
     request = (
@@ -80,8 +84,8 @@ class Server:
 
     @property
     def worker_pid(self):
-        [pid] = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children").read_text().split()
-        return int(pid)
+        [pid] = children_of(self.process)
+        return pid
 
     def kill(self):
         self.process.kill()
