@@ -1,4 +1,4 @@
-"""A few figures for every campaign, cheap enough for a monitor to ask each minute."""
+"""A few counts of campaigns, cheap enough for a monitor to ask each minute."""
 
 from sqlalchemy import Connection, func, select
 
