@@ -199,7 +199,7 @@ def _answers(
 
 def _known(database: Database, caller: Caller, item: ShownItem) -> Answers:
     known = (
-        select(gold_answer.c.answers, *t.assignment.c["slot", "other_slot"])
+        select(gold_answer.c.answers, *t.assignment.c["handle", "slot", "other_slot"])
         .join_from(gold_answer, t.assignment, t.assignment.c.item_id == gold_answer.c.item_id)
         .where(t.assignment.c.annotator_id == caller.annotator_id, t.assignment.c.handle == item.id)
     )

@@ -7,7 +7,6 @@ Batches come from the front of the queue. Once more people have started than an 
 random from the first two batches' worth. So teams mix, and few segments are unfinished at any time.
 """
 
-import hashlib
 import math
 import random
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from itertools import groupby
 from sqlalchemy import Connection, and_, bindparam, delete, func, insert, literal_column, select, update
 
 from mteval.campaigns.judgments.counting import HAS_FREE_ASSIGNMENT, HOLDS_AN_ASSIGNMENT, LATEST
+from mteval.dispatch.handles import is_turned, make_handle
 from mteval.dispatch.worker import Worker
 from mteval.store import tables as t
 from mteval.store.bulk import chunks
@@ -165,7 +165,9 @@ def lease(worker: Worker, entries: Sequence[Entry]) -> None:
             "annotator_id": worker.id,
             "showing": entry.showing,
             "purpose": entry.purpose,
-            "handle": _handle(worker.campaign.salt, entry),
+            "handle": make_handle(
+                worker.campaign.salt, entry.item_id, entry.showing, turned=is_turned(entry)
+            ),
             "batch": worker.batch,
             "position": position,
             "screen": entry.screen,
@@ -188,9 +190,3 @@ def first_possible_return(worker: Worker) -> float | None:
     ours = {"campaign": worker.campaign.id, "annotator": worker.id}
     ends: float | None = worker.connection.scalar(_FIRST_RETURN, ours)
     return ends if room_left(worker) else None
-
-
-def _handle(salt: str, entry: Entry) -> str:
-    return hashlib.blake2b(
-        f"{entry.item_id}:{entry.showing}".encode(), key=salt.encode(), digest_size=12
-    ).hexdigest()

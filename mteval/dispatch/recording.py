@@ -10,9 +10,10 @@ from mteval.campaigns.changes.wordings import wording_answered
 from mteval.campaigns.judgments.counting import encode_answers
 from mteval.campaigns.judgments.vacancies import next_seat, purpose_of_next, settle
 from mteval.campaigns.winner.stopping import give_back_assignment, note_revision, note_work
+from mteval.dispatch.handles import HAS_HANDLE, looking_for, was_turned
 from mteval.dispatch.messages import Lateness, PastItem, Skip, Submission
 from mteval.dispatch.prefill import suggestions
-from mteval.dispatch.showing import ITS_JUDGMENT, as_shown, is_turned, judged_item
+from mteval.dispatch.showing import ITS_JUDGMENT, as_shown, judged_item
 from mteval.dispatch.worker import Worker
 from mteval.errors import ConflictError, NotFoundError
 from mteval.formats.text import nfc
@@ -24,15 +25,14 @@ _Assignment = t.AnyRow
 
 _ASSIGNMENT = (
     select(
-        *t.assignment.c["id", "item_id", "showing", "purpose", "state", "lapsed", "slot", "other_slot"],
+        *t.assignment.c["id", "item_id", "showing", "purpose", "state", "lapsed"],
+        *t.assignment.c["handle", "slot", "other_slot"],
         *t.item.c["kind", "free", "extra", "planned", "translation", "other"],
         t.segment.c.source,
         select(t.judgment.c.id).where(ITS_JUDGMENT).scalar_subquery().label("judgment_id"),
     )
     .select_from(t.assignment.join(t.item).join(t.segment))
-    .where(
-        t.assignment.c.annotator_id == bindparam("annotator"), t.assignment.c.handle == bindparam("handle")
-    )
+    .where(HAS_HANDLE)
 )
 _SET_ASSIGNMENT = update(t.assignment).where(t.assignment.c.id == bindparam("assignment"))
 
@@ -68,8 +68,8 @@ def record_judgment(
     draft = None if offline else suggestions(worker.connection, worker.campaign, assignment.item_id)
     has_order = assignment.other is not None and assignment.other_slot != assignment.slot
     row = {
-        "answers": encode_answers(protocol, as_shown(worker.campaign, assignment, given)),
-        "shown_first": int(is_turned(assignment)) if has_order else None,
+        "answers": encode_answers(protocol, as_shown(worker.campaign, assignment, given, submission.item)),
+        "shown_first": int(was_turned(assignment, submission.item)) if has_order else None,
         "prefill": encode_answers(protocol, draft) if draft else None,
         "comment": _tidy(submission.comment),
         "unclear": submission.unclear,
@@ -132,7 +132,7 @@ def record_skip(worker: Worker, skip: Skip) -> None:
 
 
 def _find_assignment(worker: Worker, handle: str) -> _Assignment:
-    assignment = worker.connection.execute(_ASSIGNMENT, {"annotator": worker.id, "handle": handle}).first()
+    assignment = worker.connection.execute(_ASSIGNMENT, looking_for(worker.id, handle)).first()
     if assignment is None:
         raise NotFoundError(_("This item was never handed to you."))
     return assignment

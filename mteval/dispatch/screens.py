@@ -23,6 +23,7 @@ from mteval.campaigns.creation.sampling import split_evenly
 from mteval.campaigns.judgments.counting import JUDGED_ITEM, decode_answers
 from mteval.campaigns.people.tokens import Caller
 from mteval.dispatch.batches import Entry
+from mteval.dispatch.handles import HAS_HANDLE, looking_for
 from mteval.dispatch.messages import (
     Context,
     Identifier,
@@ -143,8 +144,8 @@ def _pair_screens(
 ) -> Iterator[Screen]:
     """Each screen starts from one pair, and takes on the versions that bring it the most others.
 
-    The columns' order is drawn for the person, not for the batch. So "first" still means the same on an old
-    page or workbook after the pair has been handed to them again.
+    The columns' order is drawn for the person, not for the batch. So an old workbook still fits after the
+    pair has been handed to them again.
     """
     versions = _versions(worker, pairs)
     chance.shuffle(versions)
@@ -264,7 +265,7 @@ class _Text(NamedTuple):
 
 
 _THEIRS = t.assignment.c.annotator_id == bindparam("annotator")
-_BATCH_OF = select(t.assignment.c.batch).where(_THEIRS, t.assignment.c.handle == bindparam("handle"))
+_FOUND = select(*t.assignment.c["batch", "handle"]).where(HAS_HANDLE)
 _BATCH = (
     select(*t.assignment.c["handle", "position", "screen", "state"])
     .where(_THEIRS, t.assignment.c.batch == bindparam("batch"))
@@ -279,9 +280,9 @@ _ON_SCREEN = WITH_JUDGMENTS.add_columns(*t.assignment.c["item_id", "state"], t.i
 def screen_with(database: Database, caller: Caller, handle: str) -> ShownScreen:
     """The screen that holds one of the caller's items. Reading it takes no work and renews no lease."""
     with database.read() as connection:
-        theirs = {"annotator": caller.annotator_id, "handle": handle}
-        if (batch := connection.scalar(_BATCH_OF, theirs)) is None:
+        if (found := connection.execute(_FOUND, looking_for(caller.annotator_id, handle)).first()) is None:
             raise NotFoundError("This item was never handed to you.")
+        (batch, handle), theirs = found, {"annotator": caller.annotator_id}
         screens: dict[int | str, list[_Assignment]] = {}
         for assignment in connection.execute(_BATCH, {**theirs, "batch": batch}):
             screens.setdefault(

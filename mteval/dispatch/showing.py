@@ -8,6 +8,7 @@ from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.judgments.counting import DEALT_WITH, ITS_ASSIGNMENT, LATEST, LEASED, decode_answers
 from mteval.campaigns.people.tokens import Caller
 from mteval.data.corpus import Term
+from mteval.dispatch.handles import HAS_HANDLE, is_turned, looking_for, was_turned
 from mteval.dispatch.messages import Context, ItemStep, PastItem, PastItems, ShownItem, ShownTerm, SuiteNotes
 from mteval.dispatch.prefill import suggestions
 from mteval.dispatch.worker import Worker
@@ -73,8 +74,8 @@ def past_items(database: Database, caller: Caller) -> PastItems:
 
 def judged_item(worker: Worker, handle: str) -> PastItem | None:
     """The worker's stored judgment of an item of any batch."""
-    query = WITH_JUDGMENTS.where(t.assignment.c.handle == handle, t.judgment.c.id.is_not(None))
-    row = worker.connection.execute(query, {"annotator": worker.id}).first()
+    query = WITH_JUDGMENTS.where(HAS_HANDLE, t.judgment.c.id.is_not(None))
+    row = worker.connection.execute(query, looking_for(worker.id, handle)).first()
     return _past_item(worker.connection, worker.campaign, row) if row else None
 
 
@@ -89,14 +90,12 @@ def _past_item(connection: Connection, campaign: Campaign, row: t.AnyRow) -> Pas
     )
 
 
-def is_turned(assignment: t.AnyRow) -> bool:
-    """Whether a pair is shown with its second translation first. Annotators never learn its own order."""
-    return assignment.other_slot is not None and bool(assignment.other_slot < assignment.slot)
-
-
-def as_shown(campaign: Campaign, assignment: t.AnyRow, answers: Answers) -> Answers:
-    """From the item's own order to the one that is shown, or back."""
-    return campaign.protocol.mirrored(answers) if is_turned(assignment) else answers
+def as_shown(
+    campaign: Campaign, assignment: t.AnyRow, answers: Answers, handle: str | None = None
+) -> Answers:
+    """From the item's own order to the one that is shown, or back. An old page has its own ``handle``."""
+    turned = was_turned(assignment, handle or assignment.handle)
+    return campaign.protocol.mirrored(answers) if turned else answers
 
 
 def shown_prefill(connection: Connection, campaign: Campaign, row: t.AnyRow) -> Answers | None:

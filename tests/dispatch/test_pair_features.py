@@ -1,6 +1,7 @@
 """What checks, adjudication, models and workbooks have to get right about a pair: above all, its order."""
 
 import json
+import time
 import tomllib
 from dataclasses import replace
 from itertools import combinations
@@ -8,17 +9,25 @@ from itertools import combinations
 import openpyxl
 import pandas as pd
 import pytest
+from sqlalchemy import select
 
 import mteval
 from mteval.admin.items import Search, find_items, item_records
 from mteval.admin.rehearsal import MANNERS, rehearse
 from mteval.campaigns.catalog import reading
+from mteval.campaigns.judgments.counting import LEASED
+from mteval.campaigns.judgments.vacancies import release_leases
 from mteval.data.corpus import Corpus
 from mteval.data.options import Adjudication
+from mteval.dispatch import work
+from mteval.dispatch.messages import Submission
 from mteval.dispatch.offline import hand_out_sheet
 from mteval.dispatch.screens import screen_with
+from mteval.dispatch.showing import ASSIGNMENTS, shown_item
+from mteval.dispatch.worker import working
 from mteval.errors import InputError
 from mteval.protocols.model import Protocol
+from mteval.store import tables as t
 from tests.support.adjudicators import Adjudicator
 from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import make_campaign, numbered_corpus
@@ -208,6 +217,42 @@ def test_pair_that_is_handed_out_again_keeps_its_sides(sqlite, tmp_path):
             screen = screen.next and screen_with(sqlite, ann.caller, screen.next)
         shown.append(sides)
     assert (len(shown[0]), shown[0]) == (12, shown[1])
+
+
+@pytest.mark.parametrize(
+    "tail", [f"{KNOWN}check_rate = 0.5", '[training]\npractice = "known.csv"'], ids=["check", "practice"]
+)
+def test_an_old_tabs_answer_goes_by_the_sides_that_it_showed(sqlite, tmp_path, tail):
+    rows = (f"source {n + 1},a good {n},worse {n},first\n" for n in range(12))
+    (tmp_path / "known.csv").write_text(GOLD + "".join(rows))
+    crowd_campaign(sqlite, tmp_path, tail, corpus=wordy(12, "ab"), protocol="preference", batch_size=24)
+    [ann] = annotators(sqlite, "ann")
+
+    def gold_items():
+        ann.next()
+        with sqlite.read() as connection:
+            held = connection.execute(ASSIGNMENTS.where(LEASED), {"annotator": ann.caller.annotator_id})
+            return {row.item: shown_item(ann.caller.campaign, row) for row in held if "worse" in row.other}
+
+    old = gold_items()
+    for _ in range(20):
+        with working(sqlite, ann.caller, time.time()) as worker:
+            release_leases(worker.connection, worker.campaign.id, t.annotator.c.id == worker.id)
+        new = gold_items()
+        if moved := [old[item] for item in old.keys() & new.keys() if old[item].other != new[item].other]:
+            break
+    item = moved[0]
+    better = {"preference": "second" if "worse" in item.translation else "first"}
+    receipt = work.submit(sqlite, ann.caller, Submission(item=item.id, answers=better))
+    with sqlite.read() as connection:
+        stored = connection.execute(select(t.judgment).filter_by(annotator_id=ann.caller.annotator_id)).one()
+    assert (json.loads(stored.answers), stored.shown_first) == (
+        {"preference": "first"},
+        "worse" in item.translation,
+    )
+    if "practice" in tail:
+        assert (receipt.feedback.answers, receipt.feedback.wrong) == (better, [])
+    assert screen_with(sqlite, ann.caller, item.id).rows[0].source == item.source
 
 
 def test_two_preferences_stay_apart_in_imports_exports_and_reports(sqlite, cli, tmp_path):

@@ -9,6 +9,7 @@ from mteval.campaigns.crowd.grading import grade
 from mteval.campaigns.judgments.counting import DEALT_WITH, LATEST, SKIPPED, decode_answers
 from mteval.campaigns.settings import BUILTIN, Ending
 from mteval.dispatch.batches import Entry, batch_random
+from mteval.dispatch.handles import HAS_HANDLE, looking_for
 from mteval.dispatch.messages import Done, Feedback, Finish, Stage, Submission
 from mteval.dispatch.showing import ITS_JUDGMENT, as_shown
 from mteval.dispatch.worker import Worker
@@ -173,16 +174,19 @@ def feedback(worker: Worker, submission: Submission) -> Feedback | None:
     """The right answers, if the item was one for practice."""
     row = worker.connection.execute(
         select(
-            *gold_answer.c["answers", "reason"], *t.assignment.c["slot", "other_slot"], t.item.c.translation
+            *gold_answer.c["answers", "reason"],
+            *t.assignment.c["handle", "slot", "other_slot"],
+            t.item.c.translation,
         )
         .join_from(t.assignment, gold_answer, _ITS_ASSIGNMENT)
         .join(t.item, t.item.c.id == gold_answer.c.item_id)
-        .where(t.assignment.c.annotator_id == worker.id, t.assignment.c.handle == submission.item)
-        .where(gold_answer.c.kind == "practice")
+        .where(HAS_HANDLE, gold_answer.c.kind == "practice"),
+        looking_for(worker.id, submission.item),
     ).first()
     if row is None:
         return None
-    protocol, gold = worker.campaign.protocol, as_shown(worker.campaign, row, decode_answers(row.answers))
+    protocol = worker.campaign.protocol
+    gold = as_shown(worker.campaign, row, decode_answers(row.answers), submission.item)
     given = protocol.check_answers(submission.answers)
     covered = [question for question in protocol.on(row.translation).questions if question.id in gold]
     return Feedback(
