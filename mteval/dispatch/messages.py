@@ -66,6 +66,11 @@ class Submission(Message):
     language: str | None = Field(
         default=None, pattern=r"^[a-z]{2,3}$", description="The language in which the guidelines were shown."
     )
+    prefilled: bool | None = Field(
+        default=None,
+        strict=True,
+        description="Whether the item opened with suggested answers. Without it, whether it would now.",
+    )
     replaces: int | None = Field(
         default=None,
         ge=0,

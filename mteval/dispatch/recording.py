@@ -65,12 +65,11 @@ def record_judgment(
     given = protocol.check_answers(
         submission.answers, ItemText(assignment.source, assignment.translation, assignment.other)
     )
-    draft = None if offline else suggestions(worker.connection, worker.campaign, assignment.item_id)
     has_order = assignment.other is not None and assignment.other_slot != assignment.slot
     row = {
         "answers": encode_answers(protocol, as_shown(worker.campaign, assignment, given, submission.item)),
         "shown_first": int(was_turned(assignment, submission.item)) if has_order else None,
-        "prefill": encode_answers(protocol, draft) if draft else None,
+        "prefill": None if offline else _draft_shown(worker, assignment, submission.prefilled),
         "comment": _tidy(submission.comment),
         "unclear": submission.unclear,
         "item_id": assignment.item_id,
@@ -106,6 +105,14 @@ def record_judgment(
         elif revision != stored.revision:
             note_revision(worker.connection, worker.campaign, assignment.item_id)
     return Recorded(revision, _lateness(worker, assignment) if standing == "surplus" else None)
+
+
+def _draft_shown(worker: Worker, assignment: _Assignment, prefilled: bool | None) -> str | None:
+    """The sender's word goes first, since drafts can come and go while an item is open."""
+    if prefilled is False:
+        return None
+    draft = suggestions(worker.connection, worker.campaign, assignment.item_id)
+    return encode_answers(worker.campaign.protocol, draft or {}) if draft or prefilled else None
 
 
 def _lateness(worker: Worker, assignment: _Assignment) -> Lateness:

@@ -3,8 +3,11 @@
 import json
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
+from mteval.campaigns.changes.editing import Edits, edited_draft
+from mteval.campaigns.changes.updating import update_campaign
 from mteval.protocols.builtin import builtin_protocol
 from tests.support.files import rows_of
 from tests.support.programs import location_of
@@ -34,6 +37,25 @@ def test_suggested_spans_and_scores_are_marked_until_they_are_changed(sit, site,
     assert desk.overflow() == (0, 0)
     desk.page.locator("#submit").click()
     assert desk.settle().answers() == [{"errors": errors, "score": 55}]
+
+
+@pytest.mark.parametrize("drafted", [True, False])
+def test_a_judgment_is_drafted_if_its_item_opened_so_whatever_changes_meanwhile(sit, site, cli, drafted):
+    corpus, where = corpus_of("Die Bank", "The bank is wet", 1), ("--db", location_of(site[1]))
+    keys = {"prefill": "llm" if drafted else None, "prefill_blank": 0}
+    desk = sit(begin=False, protocol=ESA, corpus=corpus, **keys)
+    suggest(cli, site, desk, segment=[1], system=[*corpus.outputs], errors="[]", score=40)
+    desk.page.locator(".numeric").fill("55")
+    edits = Edits(settings={"prefill": None if drafted else "llm"})
+    update_campaign(site[1], edited_draft(site[1], desk.campaign.name, edits))
+    desk.reload()
+    expect(desk.page.locator(".numeric")).to_have_value("55")
+    expect(desk.page.locator(".prefilled")).to_be_hidden()
+    desk.page.locator("#submit").click()
+    desk.settle()
+    cli("export", desk.campaign.name, "-o", "out.csv", *where)
+    [row] = [row for row in rows_of("out.csv") if row["annotator"] == "ana"]
+    assert bool(row.get("prefilled")) == drafted
 
 
 def test_a_suggested_preference_is_shown_in_the_order_of_the_screen_and_kept_by_touch(

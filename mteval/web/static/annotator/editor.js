@@ -18,6 +18,8 @@ export class Editor {
   #all;
   /** The stored revision that the person's answers started from, 0 for none. A row that is ordered has one for each pair. */
   #replaces = 0;
+  /** Whether they started from a model's answers. The model's may have come or gone since. */
+  #prefilled = false;
 
   /** Fill `root` from the template. An editor touches nothing outside its root, so a screen can hold several. */
   constructor(root, template) {
@@ -59,17 +61,18 @@ export class Editor {
     this.root.closest(".screen").classList.toggle("comparing", this.isPair);
     showTexts(this.root, item, item.suite);
     for (const control of this.controls) control.show?.(item);
+    const kept = recall(`draft:${item.id}`);
+    const isOlder = saved && JSON.stringify(kept?.replaces) !== JSON.stringify(saved.revision);
+    const draft = isOlder ? null : kept;
+    this.olderDraft = isOlder ? kept : null;
     // The `comment` of a skipped item is the reason for the skip, and no part of a judgment.
-    const suggested = saved?.state === "judged" ? null : item.prefill;
+    const suggested = saved?.state === "judged" || draft?.prefilled === false ? null : item.prefill;
     this.#fill(saved?.state === "judged" ? saved : { answers: suggested });
     this.#untouched = JSON.stringify(this.#entered());
     const offered = this.controls.filter(({ question }) => suggested && question.id in suggested);
     this.#suggested = new Map(offered.map((control) => [control, JSON.stringify(control.read())]));
     this.root.querySelector(".prefilled").hidden = !offered.length;
-    const kept = recall(`draft:${item.id}`);
-    const isOlder = saved && JSON.stringify(kept?.replaces) !== JSON.stringify(saved.revision);
-    const draft = isOlder ? null : kept;
-    this.olderDraft = isOlder ? kept : null;
+    this.#prefilled = draft?.prefilled ?? offered.length > 0;
     if (draft) this.#fill(draft);
     this.#markSuggested();
     this.#replaces = draft?.replaces ?? saved?.revision ?? item.revision ?? 0;
@@ -105,7 +108,7 @@ export class Editor {
   judgment() {
     const { comment, ...rest } = this.#entered();
     const seconds = Number(stopwatch.elapsed().toFixed(2));
-    return { item: this.item.id, ...rest, ...(comment && { comment }), seconds, replaces: this.#replaces };
+    return { item: this.item.id, ...rest, ...(comment && { comment }), seconds, prefilled: this.#prefilled, replaces: this.#replaces };
   }
 
   keepDraft() {

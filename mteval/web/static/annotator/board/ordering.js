@@ -30,13 +30,14 @@ export function entryOfRow({ cells, pairs, ...texts }, row) {
 }
 
 /** The editor's judgment of a row, as one for each of its pairs. They share its time. */
-export function judgmentsOfRow({ cells, pairs }, { answers, comment, seconds, replaces }) {
+export function judgmentsOfRow({ cells, pairs }, { answers, comment, seconds, prefilled, replaces }) {
   const gap = (ranks, first, second) => ranks[cells[first].key] - ranks[cells[second].key];
   return pairs.map(({ id, first, second, revision }, at) => ({
     item: id,
     answers: forEachQuestion((question) => ["first", "tie", "second"][Math.sign(gap(answers[question], first, second)) + 1]),
     ...(at === 0 && comment && { comment }),
     seconds: Number((seconds / pairs.length).toFixed(2)),
+    prefilled,
     replaces: replaces[id] ?? revision,
   }));
 }
