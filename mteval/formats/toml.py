@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 from mteval.errors import InputError, Problems, suggest
 from mteval.formats.limits import MAX_KEY_PARTS, MAX_SETTINGS_BYTES
 from mteval.formats.text import LINE_END, InputFile, nfc, read_text
+from mteval.protocols.strict import AS_WRITTEN
 
 Model = TypeVar("Model", bound=BaseModel)
 Location = Sequence[str | int]
@@ -43,7 +44,7 @@ def parse_toml(file: InputFile) -> tuple[dict[str, Any], list[str]]:
 def read_toml(file: InputFile, model: type[Model]) -> Model:
     keys, lines = parse_toml(file)
     try:
-        return model.model_validate(keys)
+        return model.model_validate(keys, context=AS_WRITTEN)
     except ValidationError as error:
         problems = Problems()
         for fault in error.errors():
@@ -66,7 +67,8 @@ def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
 def what_is_wrong(fault: ErrorDetails) -> str:
     """The words that follow the name of a key or a form's field."""
     message = _REWORDED.get(fault["type"], fault["msg"])
-    return message.removeprefix("Value error, ").replace("Input should", "this should") + "."
+    message = message.removeprefix("Value error, ").replace("Input should", "this should")
+    return message if message.endswith((".", "?")) else f"{message}."
 
 
 def _keys_of(model: type[BaseModel]) -> list[str]:

@@ -59,6 +59,11 @@ def plural_forms(language: str) -> list[int]:
     return [*map(gettext.c2py(get_plural(language).plural_expr), range(200))]
 
 
+def is_page_text(text: str) -> bool:
+    """Whether it is one of mteval's own that a protocol may translate. Every catalogue has the same."""
+    return isinstance(messages(languages()[1]).get(text), str)
+
+
 def translated(text: str) -> str:
     """For a text that was marked elsewhere, or is a protocol's."""
     language, own = _in_use.get((ENGLISH, dict[str, str]()))

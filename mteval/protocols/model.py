@@ -1,19 +1,20 @@
 """A protocol: the questions that are asked, and how their answers become a score."""
 
+import difflib
 from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Self
 
 import numpy as np
 from babel import localedata
-from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, ValidationInfo, model_validator
 
 from mteval.errors import InputError, listed, suggest
-from mteval.locales import translated
+from mteval.locales import is_page_text, translated
 from mteval.protocols.languages import primary_language
 from mteval.protocols.question_types import make_question
 from mteval.protocols.question_types.base import Answer, Answers, Floats, ItemText, Question
-from mteval.protocols.strict import StrictModel
+from mteval.protocols.strict import AS_WRITTEN, StrictModel
 
 __all__ = ["Answer", "Answers", "ItemText", "Protocol", "Question"]
 
@@ -61,6 +62,29 @@ class Protocol(StrictModel):
                 "a preference cannot be averaged with other questions; name it alone as the score"
             )
         return self
+
+    @model_validator(mode="after")
+    def _check_translations(self, info: ValidationInfo) -> Self:
+        """Only in a file. A stored protocol keeps the translations of texts that have been replaced."""
+        if info.context != AS_WRITTEN or not self.in_language:
+            return self
+        texts = self.texts()
+        for language, own in self.in_language.items():
+            for key in (key for key in own if key not in texts and not is_page_text(key)):
+                nearest = difflib.get_close_matches(key, texts, n=1)
+                advice = f'Did you mean "{nearest[0]}"?' if nearest else "Copy it as it stands in the file."
+                raise ValueError(
+                    f'in_language.{language} translates "{key[:200]}", which is no text of the protocol. '
+                    + advice
+                )
+        return self
+
+    def texts(self) -> list[str]:
+        """Each text that annotators can read in another language, whatever the target language."""
+        targets = dict.fromkeys(tag for question in self.questions for tag in question.for_target)
+        questions = (each for one in (self, *map(self.for_target, targets)) for each in one.questions)
+        texts = [self.title, self.instructions, *(text for each in questions for text in each.texts())]
+        return [*filter(None, dict.fromkeys(texts))]
 
     @property
     def _named(self) -> list[str]:

@@ -17,24 +17,9 @@ METHODS = [("**.py", "python"), ("**.html", "jinja2"), ("**.js", "javascript")]
 
 
 def protocol_texts():
-    texts = []
-
-    def note(text):
-        texts.append(text)
-        return text
-
     for path in sorted((PACKAGE / "protocols/builtin").rglob("*.toml")):
-        written = Protocol.model_validate(tomllib.loads(path.read_text("utf-8")))
-        for protocol in (written, *map(written.for_target, languages())):
-            texts += [protocol.title, protocol.instructions]
-            for question in protocol.questions:
-                question.reworded(note)
-                texts += [
-                    question.word(each) for each in question.values if not question.word(each).isdigit()
-                ]
-                texts += question.severity_weights
-                texts += [part for name in getattr(question, "categories", ()) for part in name.split("/")]
-    return filter(None, texts)
+        protocol = Protocol.model_validate(tomllib.loads(path.read_text("utf-8")))
+        yield from (text for text in protocol.texts() if not text.isdigit())
 
 
 def marked_texts():

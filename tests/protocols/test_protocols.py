@@ -58,3 +58,26 @@ def test_fault_in_a_protocol_file_is_named_with_its_line(tmp_path, second, messa
     (tmp_path / "own.toml").write_text(first + second)
     with pytest.raises(InputError, match=message):
         read_toml(InputFile.at(tmp_path / "own.toml"), Protocol)
+
+
+def test_a_translation_must_be_of_some_text_in_the_file_but_not_once_it_is_stored(tmp_path):
+    def read(*keys):
+        questions = """name = "own"
+        title = "Tone"
+        questions = [
+            {id = "a", type = "choice", text = "Polite?", options = ["rude", "1"]},
+            {id = "b", type = "spans", text = "B", categories = ["A/Stiff"], for_target.ko.text = "Formal?"},
+        ]
+        [in_language.fr]
+        """
+        (tmp_path / "own.toml").write_text(questions + "".join(f'"{key}" = "x"\n' for key in keys))
+        return read_toml(InputFile.at(tmp_path / "own.toml"), Protocol)
+
+    stored = read("Tone", "Polite?", "Formal?", "rude", "1", "Stiff", "minor", "Comment").for_target("de")
+    assert Protocol.model_validate_json(stored.model_dump_json()) == stored
+    with pytest.raises(
+        InputError, match=r'in_language.fr translates "Polite", .* Did you mean "Polite\?"\?$'
+    ):
+        read("Polite")
+    with pytest.raises(InputError, match="Copy it as it stands"):
+        read("zzz")

@@ -117,6 +117,17 @@ class Question(Wording):
         """With each text that is only words put through ``say``."""
         return self.model_copy(update={"text": say(self.text), "criterion": say(self.criterion)})
 
+    def texts(self) -> list[str]:
+        """Each text that annotators can read in another language."""
+        found: list[str] = []
+
+        def note(text: str) -> str:
+            found.append(text)
+            return text
+
+        self.reworded(note)
+        return [*found, *map(self.word, self.values)]
+
     def in_target(self, language: str) -> Self:
         """For translations into this language."""
         return self

@@ -105,6 +105,10 @@ class SpansQuestion(UnlistedQuestion):
     def severity_weights(self) -> dict[str, float]:
         return self.severities
 
+    def texts(self) -> list[str]:
+        parts = (part for name in self.categories for part in name.split("/"))
+        return [*super().texts(), *self.severities, *parts]
+
     def spans(self, answer: Answer) -> list[Span]:
         return spans_of(answer)
 

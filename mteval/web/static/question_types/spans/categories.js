@@ -28,7 +28,7 @@ export function categoryMenu(categories, choose) {
   const columns = grouped(categories).map(({ title, names }, group) => {
     const buttons = names.map((name, place) => {
       const code = codeOf(categories, name, group, place);
-      const text = make("bdi", {}, translated(title ? name.slice(title.length + 1) : name));
+      const text = make("bdi", {}, (title ? name.slice(title.length + 1) : name).split("/").map(translated).join("/"));
       const button = make("button", { type: "button", ariaLabel: categoryInWords(name), onclick: () => choose(name) }, keyCap(code), text);
       entries.push({ name, code, button });
       return button;
