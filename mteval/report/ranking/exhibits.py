@@ -20,6 +20,7 @@ from mteval.report.document import (
 from mteval.report.document.cells import question_titles
 from mteval.report.sentences import anchor
 from mteval.stats.ranking.systems import Ranking, SystemScore
+from mteval.stats.ranks import PLACES
 
 _SYSTEM = {"field": "system", "type": "nominal", "sort": None, "title": None}
 
@@ -27,11 +28,9 @@ _SYSTEM = {"field": "system", "type": "nominal", "sort": None, "title": None}
 def ranking_answer(
     evaluation: Evaluation, ranking: Ranking, findings: Sequence[str], warnings: Sequence[str], digits: int
 ) -> Answer:
-    judged = [each for each in ranking.systems if each.segments]
-    judged.sort(key=lambda each: (each.rank is None, each.rank or -(each.score.value or 0)))
     points = [
-        Point(each.name, each.score, _place(evaluation, each), anchor(evaluation, each.name))
-        for each in judged
+        Point(each.name, each.score, _place(evaluation, ranking, each), anchor(evaluation, each.name))
+        for each in _charted(ranking)
     ]
     caption = "Score, 95% interval" + (", and the ranks that the tests allow" if ranking.ranked[1:] else "")
     verdict = _verdict(ranking, evaluation.standings.adjusted.annotators)
@@ -45,10 +44,26 @@ def rank_range(system: SystemScore) -> str | None:
     return str(best) if best == worst else f"{best}–{worst}"
 
 
-def _place(evaluation: Evaluation, system: SystemScore) -> str:
-    return rank_range(system) or (
-        "stopped" if evaluation.sequential_test and system.name in evaluation.stopped else "no rank"
-    )
+def _charted(ranking: Ranking) -> list[SystemScore]:
+    """The judged systems by score. One without a rank comes last, unless it is `_outranking`."""
+    ahead = {*(each.name for each in ranking.ranked), *_outranking(ranking)}
+    judged = [each for each in ranking.systems if each.segments]
+    return sorted(judged, key=lambda each: (each.name not in ahead, -round(each.score.value or 0, PLACES)))
+
+
+def _outranking(ranking: Ranking) -> set[str]:
+    """The systems without a rank that may be the best, and beat one that has a rank."""
+    ranked = {each.name for each in ranking.ranked}
+    return {winner for winner, loser in ranking.wins if loser in ranked} & {*ranking.best} - ranked
+
+
+def _place(evaluation: Evaluation, ranking: Ranking, system: SystemScore) -> str:
+    outranking = _outranking(ranking)
+    if system.name in outranking:
+        return "may be best" if ranking.best[1:] else "best so far"
+    if places := rank_range(system):
+        return f"{places} of the rest" if outranking else places
+    return "stopped" if evaluation.sequential_test and system.name in evaluation.stopped else "no rank"
 
 
 def _verdict(ranking: Ranking, adjusted: bool) -> str:
@@ -156,8 +171,7 @@ def pairs_table(ranking: Ranking, digits: int) -> ReportTable:
 def ranking_chart(ranking: Ranking) -> Chart:
     rows = [
         {"system": system.name + (" (no rank)" if system.rank is None else ""), **as_json(system.score)}
-        for system in ranking.systems
-        if system.segments
+        for system in _charted(ranking)
     ]
     x = {"type": "quantitative", "title": "Human score", "scale": {"zero": False}, "axis": {"tickCount": 8}}
     spec = {

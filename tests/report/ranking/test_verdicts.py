@@ -81,6 +81,13 @@ def test_the_headline_follows_from_the_tests(cli, case, name, best, verdict):
     assert f"Which system wins? {verdict}\n" in cli("report", "c").stdout
 
 
+def test_the_chart_leads_with_a_winner_that_has_no_rank(cli, case):
+    case("unranked-beats-winner")
+    rows = [line.split("  ") for line in cli("report", "c").stdout.splitlines() if "●" in line]
+    places = [("new", "best so far"), ("old", "1 of the rest"), ("poor", "2 of the rest")]
+    assert [(row[1], row[-1]) for row in rows] == places
+
+
 def test_a_better_version_passes_the_gate_unless_any_loss_counts(cli, case):
     case("gate-fails-better-system")
     assert gated(cli, "c", "v1", "v2", fails=False)[0] == 0
