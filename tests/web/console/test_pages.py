@@ -103,6 +103,7 @@ def test_judgments_and_systems_go_in_and_out(console, sqlite, tmp_path):
     assert "Tense 1 of 1" in words(console.get("items", category="tense"))
     export_judgments(sqlite, "news", tmp_path / "out.csv")
     assert console.get("data/export").data == (tmp_path / "out.csv").read_bytes()
+    assert "Scores are adjusted as in the report: wherever" in words(console.get("data"))
     assert "only with the judgments" in words(console.get("data/export", 422, what="consensus", texts="on"))
     assert "new.txt has 1 line" in words(
         console.post("data/systems", 422, name="new", file=upload("new.txt", "x"))
