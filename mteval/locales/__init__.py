@@ -1,6 +1,7 @@
 """The languages that annotators can read: the gettext catalogues beside this file, and the one in use.
 
-Mark a text with `_` or `ngettext`, in Python, Jinja and JavaScript alike. Values go in by ``{name}``.
+Mark a text with `_`, in Python, Jinja and JavaScript alike. Values go in by ``{name}``.
+JavaScript also has `ngettext`, for a text with a number.
 """
 
 import gettext
@@ -73,14 +74,6 @@ def translated(text: str) -> str:
 
 def _(text: str, /, **values: object) -> str:
     return translated(text).format(**values)
-
-
-def ngettext(one: str, many: str, number: int, /, **values: object) -> str:
-    """The number is ``{n}``."""
-    text = one if number == 1 else many
-    if isinstance(forms := messages(language_in_use()).get(one), tuple):
-        text = forms[plural_forms(language_in_use())[min(number, 100 + number % 100)]]
-    return text.format(n=f"{number:,}", **values)
 
 
 def N_(text: str) -> str:

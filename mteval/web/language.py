@@ -6,7 +6,6 @@ from babel import Locale
 from flask import Flask, g, request
 from markupsafe import Markup, escape
 
-from mteval import locales
 from mteval.campaigns.catalog import Campaign
 from mteval.locales import (
     ENGLISH,
@@ -25,7 +24,10 @@ COOKIE = "mteval_language"
 
 
 def choose_language(campaign: Campaign | None = None) -> None:
-    """The person's choice, then the campaign's, then the browser's. Scripts and the console get English."""
+    """The person's choice, then the campaign's, then the browser's. Scripts and the console get English.
+
+    It runs before the token is read, since a refusal needs a language too, and again with the campaign.
+    """
     wanted = [
         request.cookies.get(COOKIE),
         campaign.settings.page_language if campaign else None,
@@ -64,7 +66,6 @@ def register_languages(app: Flask) -> None:
     app.teardown_request(lambda _: g.pop("language_scope", ExitStack()).close())
     app.jinja_env.globals.update(
         _=_markup,
-        ngettext=locales.ngettext,
         page_language=language_in_use,
         page_direction=lambda: direction(language_in_use()),
         language_choices=_choices,

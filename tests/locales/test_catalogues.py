@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from mteval.locales import languages, messages, ngettext, using_language
+from mteval.locales import languages, messages, plural_forms
 from tests.locales.refresh import marked_texts
 
 
@@ -25,9 +25,7 @@ def test_catalogue_has_every_marked_text_with_its_fields(language, marked):
 
 
 @pytest.mark.parametrize(
-    ("language", "number", "text"),
-    [("en", 1, "1 vote"), ("de", 1, "1 Stimme"), ("de", 1_001, "1,001 Stimmen"), ("ko", 2, "2표")],
+    ("language", "number", "text"), [("de", 1, "{n} Stimme"), ("de", 101, "{n} Stimmen"), ("ko", 2, "{n}표")]
 )
 def test_a_number_takes_its_languages_form(language, number, text):
-    with using_language(language):
-        assert ngettext("{n} vote", "{n} votes", number) == text
+    assert messages(language)["{n} vote"][plural_forms(language)[number]] == text

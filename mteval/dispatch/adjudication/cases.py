@@ -114,19 +114,19 @@ def handle_of(campaign: Campaign, segment_id: int, item_id: int) -> str:
     return f"{segment_id}-{mark.hexdigest()}"
 
 
-def is_turned(campaign: Campaign, item_id: int) -> bool:
+def _turned_for_adjudicators(campaign: Campaign, item_id: int) -> bool:
     """Whether adjudicators see a pair's second translation first. Its own order is that of the systems."""
     return hashlib.blake2b(f"order:{item_id}".encode(), key=campaign.salt.encode()).digest()[0] % 2 == 1
 
 
 def as_heard(campaign: Campaign, item_id: int, answers: Answers) -> Answers:
     """From the item's own order to the adjudicators', or back."""
-    return campaign.protocol.mirrored(answers) if is_turned(campaign, item_id) else answers
+    return campaign.protocol.mirrored(answers) if _turned_for_adjudicators(campaign, item_id) else answers
 
 
 def texts_as_heard(campaign: Campaign, item_id: int, row: t.AnyRow) -> dict[str, Any]:
     """The ``translation`` and ``other`` of an item's row, in the adjudicators' order."""
-    if row.other is not None and is_turned(campaign, item_id):
+    if row.other is not None and _turned_for_adjudicators(campaign, item_id):
         return {"translation": row.other, "other": row.translation}
     return {"translation": row.translation, "other": row.other}
 
