@@ -94,8 +94,8 @@ def _environment() -> Environment:
 
 
 def _prose(text: str) -> Markup:
-    """What is typed in a terminal is set as code: `a command`, or an --option."""
-    pieces = re.split(r"(`mteval [^`]+`|(?<!\S)--[a-z][a-z-]+)", text)
+    """What is typed in a terminal is set as code: `a command`, a `key` or an --option."""
+    pieces = re.split(r"(`mteval [^`]+`|`[a-z_]+`|(?<!\S)--[a-z][a-z-]+)", text)
     code = Markup("<code>{}</code>")
     return Markup().join(code.format(each.strip("`")) if at % 2 else each for at, each in enumerate(pieces))
 
