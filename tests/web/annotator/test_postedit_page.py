@@ -41,6 +41,8 @@ def test_edits_by_touch_become_a_dispute_that_is_ruled_on(sit, site, new_page):
     field.fill("")
     desk.page.locator("#submit").tap()
     desk.sees("Write the translation as it should be.")
+    field.fill("The <b>bank is dry")
+    expect(desk.page.locator(".changes")).to_contain_text("bank is wet dry")
     field.fill("A bench is wet")
     expect(desk.page.locator(".changes del")).to_have_text("The <b>bank")
     assert (desk.press("Enter").answers(), desk.overflow()[0]) == ([], 0)

@@ -14,15 +14,15 @@ function changes(original, edit, language) {
   const odd = new Set(unmatched(old, now));
   const stretch = (words, from, to) => (from < to ? words[from].input.slice(words[from].index, end(words[to - 1])) : "");
   const end = (word) => word.index + word.segment.length;
+  const gap = (words, at) => (at > 0 ? words[at].input.slice(end(words[at - 1]), words[at].index) : "");
   const nodes = [];
   for (let a = 0, b = 0; a < old.length || b < now.length; a++, b++) {
     const [firstOld, firstNew] = [a, b];
-    const gap = (at) => (at > 0 && at < now.length ? now[at].input.slice(end(now[at - 1]), now[at].index) : "");
     while (odd.has(old[a])) a++;
     while (odd.has(now[b])) b++;
-    if (firstOld < a) nodes.push(make("del", {}, stretch(old, firstOld, a)));
-    if (firstNew < b) nodes.push(gap(firstNew), make("ins", {}, stretch(now, firstNew, b)));
-    if (b < now.length) nodes.push(gap(b), now[b].segment);
+    if (firstOld < a) nodes.push(gap(old, firstOld), make("del", {}, stretch(old, firstOld, a)));
+    if (firstNew < b) nodes.push(gap(now, firstNew), make("ins", {}, stretch(now, firstNew, b)));
+    if (b < now.length) nodes.push(gap(now, b), now[b].segment);
   }
   return nodes;
 }
