@@ -460,8 +460,11 @@ def write_sheet_command(campaign: str, name: str, output: Path, items: int, days
 @click.argument("campaign")
 @click.argument("file", metavar="FILE.xlsx")
 @click.option("--release", is_flag=True, help="Return the rows that are not filled in to the pool.")
+@click.option("--replace", is_flag=True, help="Store its answers even where it seems an older copy.")
 @table_options
-def read_sheet_command(campaign: str, file: str, release: bool, encoding: str, options: TableOptions) -> None:
+def read_sheet_command(
+    campaign: str, file: str, release: bool, replace: bool, encoding: str, options: TableOptions
+) -> None:
     """Store the rows of a workbook that are filled in."""
     from mteval.dispatch.offline import take_back_sheet
     from mteval.formats.text import InputFile
@@ -469,7 +472,12 @@ def read_sheet_command(campaign: str, file: str, release: bool, encoding: str, o
     if options.wide or options.questions:
         raise click.UsageError("A sheet is one person's and has every question: drop --wide and --questions.")
     returned = take_back_sheet(
-        current_database(), campaign, InputFile.at(file, encoding), release=release, options=options
+        current_database(),
+        campaign,
+        InputFile.at(file, encoding),
+        release=release,
+        replace_newer=replace,
+        options=options,
     )
     warn(returned.warnings)
     click.echo(returned.summary())

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from sqlalchemy import Connection, exists, func, select, update
+from sqlalchemy import Connection, select
 
 from mteval.campaigns.catalog import Campaign, changing, find_campaign, reading
 from mteval.campaigns.changes.log import count_merges
@@ -29,20 +29,19 @@ from mteval.dispatch.crowd.participation import (
     save_participation,
 )
 from mteval.dispatch.messages import MAX_COMMENT_CHARACTERS, ShownItem, Submission
-from mteval.dispatch.recording import record_judgment
 from mteval.dispatch.screens import arrange, numbered
-from mteval.dispatch.showing import ASSIGNMENTS, ITS_JUDGMENT, shown_item
+from mteval.dispatch.showing import ASSIGNMENTS, shown_item
+from mteval.dispatch.workbook_copies import store_copy
 from mteval.dispatch.worker import Worker, working, working_in
-from mteval.errors import ConflictError, InputError, Problems, listed, plural
+from mteval.errors import ConflictError, InputError, Problems, listed, plural, with_option
 from mteval.formats.judgments.sheets import FilledRow, SheetItem, read_sheet, saved_at, write_sheet
 from mteval.formats.tables.options import PLAIN, TableOptions
 from mteval.formats.tables.writing import replacing
-from mteval.formats.text import InputFile, nfc, read_bytes
+from mteval.formats.text import InputFile, nfc
 from mteval.locales import ENGLISH, messages, using_language
 from mteval.protocols.languages import primary_language
 from mteval.protocols.model import Answers, ItemText, Protocol
 from mteval.store import tables as t
-from mteval.store.bulk import chunks
 from mteval.store.database import Database
 
 
@@ -88,6 +87,7 @@ def take_back_sheet(
     file: InputFile,
     *,
     release: bool = False,
+    replace_newer: bool = False,
     options: TableOptions = PLAIN,
 ) -> Returned:
     """Store the complete rows. The same file again changes nothing; changed answers are corrections."""
@@ -106,7 +106,6 @@ def take_back_sheet(
 
     rows, saved = read_sheet(file, protocol_of, options), saved_at(file)
     caller = _author(file, campaign, people, rows)
-    request_id = hashlib.sha256(read_bytes(file)).hexdigest()
     with working(database, caller, time.time()) as worker:
         find_campaign(worker.connection, campaign.name, lock=True)
         codes = [code for code, each in people.items() if each == caller]
@@ -116,19 +115,19 @@ def take_back_sheet(
         complete = [
             row for row in filled if len(row.answers) == len(campaign.protocol.asked_of(row.item.other))
         ]
-        before, newer = _standings(worker), _answered_since(worker, saved)
-        current = [row for row in complete if _handle(row.item) not in newer]
-        for row in current:
-            submission = Submission(
+        submissions = {
+            row.line: Submission(
                 item=_handle(row.item),
                 wording=wording_of(row.item.code),
                 answers=row.answers,
                 comment=row.comment,
                 language=row.language,
-                request_id=request_id,
             )
-            record_judgment(worker, submission, "person", offline=True)
-        _note_saving(worker, [_handle(row.item) for row in current], saved)
+            for row in complete
+        }
+        empty = {_handle(row.item) for row in rows} - {_handle(row.item) for row in filled}
+        before = _standings(worker)
+        overtaken = store_copy(worker, submissions, empty, saved, replace=replace_newer)
         added = _standings(worker) - before
         if release:
             release_leases(worker.connection, campaign.id, t.annotator.c.id == worker.id)
@@ -145,9 +144,12 @@ def take_back_sheet(
         warnings.append(
             f"{file.name} replaced {plural(added['replaced'], 'earlier judgment')} by {caller.name}."
         )
-    if overtaken := len(complete) - len(current):
+    if overtaken:
         warnings.append(
-            f"{file.name} is older than the stored answers to {plural(overtaken, 'row')}, so those stand."
+            f"{file.name} seems older than the stored answers to {plural(len(overtaken), 'row')}, so those "
+            f"stand: {listed(map(str, overtaken), 20)}. If it is newer after all, read it again "
+            + with_option("--replace", of="sheet read")
+            + "."
         )
     if worker.excluded and added:
         warnings.append(f"{caller.name} is excluded, so these judgments enter no figure.")
@@ -157,29 +159,6 @@ def take_back_sheet(
         remedy = " They count if you resume it, where their places are still free." if closed else ""
         warnings.append(f"Kept as surplus, since {cause}: {plural(added['surplus'], 'judgment')}.{remedy}")
     return Returned(caller.name, added.total(), len(rows) - len(complete), release, tuple(warnings))
-
-
-def _answered_since(worker: Worker, saved: float) -> set[str]:
-    """The handles of the items whose answers are from a later copy of the workbook, or a later page."""
-    c = t.judgment.c
-    later = (
-        c.annotator_id == worker.id,
-        c.import_id.is_(None),
-        func.coalesce(c.saved_at, c.created_at) > saved,
-    )
-    return set(
-        worker.connection.scalars(
-            select(t.assignment.c.handle).join_from(t.assignment, t.judgment, ITS_JUDGMENT).where(*later)
-        )
-    )
-
-
-def _note_saving(worker: Worker, handles: list[str], saved: float) -> None:
-    """Also on the answers that were stored already, which this copy confirms."""
-    for some in chunks(handles):
-        answered = exists().where(ITS_JUDGMENT, t.assignment.c.handle.in_(some))
-        theirs = update(t.judgment).where(t.judgment.c.annotator_id == worker.id, answered)
-        worker.connection.execute(theirs.values(saved_at=saved))
 
 
 def _lease(worker: Worker, name: str, items: int, days: float) -> list[SheetItem]:
@@ -292,7 +271,7 @@ def _author(file: InputFile, campaign: Campaign, people: dict[str, Caller], rows
 def _check_rows(file: InputFile, rows: list[FilledRow], handed: dict[str, SheetItem]) -> None:
     """Sorting only some of the columns would put answers under another item's code."""
     problems, first = Problems(), dict[str, FilledRow]()
-    for row in (row for row in rows if row.answers or row.quoting):
+    for row in (row for row in rows if row.is_begun):
         where, item = file.where(row.line), handed.get(row.item.code.partition(".")[0])
         earlier = first.setdefault(row.item.code, row)
         if item is None:
@@ -318,7 +297,7 @@ def _beside_texts(
 ) -> list[FilledRow]:
     """The rows with the items as they are stored, since a spreadsheet may have changed their spaces."""
     problems, read = Problems(), []
-    for row in (row for row in rows if row.answers or row.quoting):
+    for row in (row for row in rows if row.is_begun):
         item = replace(handed[row.item.code.partition(".")[0]], code=row.item.code)
         try:
             read.append(replace(row, item=item, answers=_answers(protocol, row, item)))

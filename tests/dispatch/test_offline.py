@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import time
 import zipfile
+from itertools import zip_longest
 
 import openpyxl
 import pytest
@@ -21,7 +22,7 @@ from mteval.dispatch.work import consent
 from mteval.errors import ConflictError, InputError
 from mteval.formats.text import InputFile
 from tests.support.annotators import annotators, status_of
-from tests.support.campaigns import GAE, make_campaign, numbered_corpus
+from tests.support.campaigns import GAE, flawed, make_campaign, numbered_corpus
 from tests.support.changes import change as update
 from tests.support.changes import judges
 from tests.support.crowd import crowd_campaign, truth, write_gold
@@ -285,8 +286,64 @@ def test_an_older_copy_replaces_no_newer_answer(sqlite, sheet, tmp_path):
     edit(sheet, lambda rows: rows[0].__setitem__(ANSWERS, [0] * 9))
     take_back_sheet(sqlite, "news", sheet)
     newest = exported(sqlite, tmp_path)
-    assert "is older than the stored answers" in take_back_sheet(sqlite, "news", older).warnings[0]
+    assert (
+        "seems older than the stored answers to 1 row" in take_back_sheet(sqlite, "news", older).warnings[0]
+    )
     assert exported(sqlite, tmp_path) == newest
+
+
+def only(tenses):
+    """An edit that fills in the first rows, with these answers on tense, and empties the others."""
+
+    def change(rows):
+        for row, tense in zip_longest(rows, tenses):
+            row[ANSWERS] = [None if tense is None else 1] * 9
+            row[TENSE] = None if tense is None else int(tense)
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("copies", "stands"),
+    [
+        pytest.param(["11", "01", "11"], "01", id="an old copy saved again"),
+        pytest.param(["011", "1"], "011", id="an old copy that was never read"),
+        pytest.param(["1", "01", "110"], "110", id="a change back, in a copy that has gone on"),
+        pytest.param(["11", "01", "110"], "010", id="an old copy that has gone on"),
+        pytest.param(["11", "01", "00"], "00", id="corrections"),
+    ],
+)
+def test_a_copys_content_tells_its_age_too(sqlite, sheet, copies, stands):
+    def tenses():
+        stored = {
+            (row["system"], row["segment"]): row["tense"] for row in exported(sqlite, sheet.path.parent)
+        }
+        rows = openpyxl.load_workbook(sheet.path)["Judgments"].iter_rows(min_row=2, values_only=True)
+        return "".join(stored.get(tuple(row[TRANSLATION].split()), "") for row in rows)
+
+    make_campaign(sqlite)
+    hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
+    for copy in copies:
+        edit(sheet, only(copy))
+        warnings = take_back_sheet(sqlite, "news", sheet).warnings
+    assert (tenses(), take_back_sheet(sqlite, "news", sheet).stored) == (stands, 0)
+    assert any("seems older" in each for each in warnings) == (not stands.startswith(copy))
+    take_back_sheet(sqlite, "news", sheet, replace_newer=True)
+    assert tenses().startswith(copy)
+
+
+def test_a_correction_on_the_page_outlasts_a_workbook_that_goes_on(sqlite, sheet, tmp_path, cli):
+    make_campaign(sqlite)
+    [ann] = annotators(sqlite, "ann")
+    hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
+    item = ann.next().item
+    edit(sheet, only("1"))
+    take_back_sheet(sqlite, "news", sheet)
+    ann.submit(item, flawed("tense"))
+    edit(sheet, only("11"))
+    assert "those stand: 2. If it is newer" in cli("sheet", "read", "news", sheet.path).stderr
+    assert sorted(row["tense"] for row in exported(sqlite, tmp_path)) == ["0", "1"]
+    assert "replaced 1 earlier judgment" in cli("sheet", "read", "news", sheet.path, "--replace").stderr
 
 
 def test_a_workbook_counts_under_its_own_questions_after_a_release_and_a_merge(sqlite, sheet, tmp_path):

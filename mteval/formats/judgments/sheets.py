@@ -82,6 +82,10 @@ class FilledRow:
     #: The language of the workbook's guidelines.
     language: str
 
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.answers or self.quoting)
+
 
 def write_sheet(
     stream: IO[bytes], protocol: Protocol, languages: tuple[str, str], items: Sequence[SheetItem]

@@ -159,7 +159,13 @@ def take_back() -> None:
 
     campaign = current_campaign()
     with uploaded_file() as file:
-        returned = take_back_sheet(database(), campaign.name, file, release="release" in request.form)
+        returned = take_back_sheet(
+            database(),
+            campaign.name,
+            file,
+            release="release" in request.form,
+            replace_newer="replace" in request.form,
+        )
     notify(returned.summary(), returned.warnings)
 
 

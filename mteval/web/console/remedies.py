@@ -37,6 +37,7 @@ CONTROLS = {
     "add-system": ("under", "“Add a system” on the Data page"),
     "sheet read CAMPAIGN FILE": ("under", "“Offline work”"),
     "sheet read --release": ("on", "the Data page, giving its empty rows to others"),
+    "sheet read --replace": ("with", "“Store its answers even where it seems an older copy”"),
     "update": ("on", "the Settings page"),
     "remove-metric": ("on", "the Settings page"),
     "remove-system": ("under", "“Systems” on the Settings page"),
