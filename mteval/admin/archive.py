@@ -9,7 +9,7 @@ import json
 import secrets
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
@@ -17,11 +17,24 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import JSON, Float, Integer, LargeBinary, MetaData, String, Table, exc, select, true, update
+from sqlalchemy import (
+    JSON,
+    Connection,
+    Float,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    exc,
+    select,
+    true,
+    update,
+)
 
 from mteval.admin.invariants import find_faults
 from mteval.admin.release import Release, readme
-from mteval.campaigns.catalog import Study, check_names, find_study, list_campaigns
+from mteval.campaigns.catalog import Campaign, Study, check_names, find_study, list_campaigns
 from mteval.campaigns.judgments.vacancies import release_leases
 from mteval.campaigns.settings import clean_name
 from mteval.errors import ConflictError, InputError, plural
@@ -33,7 +46,7 @@ from mteval.store import tables as t
 from mteval.store.bulk import insert_many
 from mteval.store.database import Database, database_url, known_revisions, migrate
 from mteval.store.journal import Journal, renumber_journals
-from mteval.store.ownership import campaign_tables, insert_campaign, rows_of
+from mteval.store.ownership import Rows, campaign_tables, insert_campaign, rows_of
 from mteval.version import __version__
 
 MAX_UNPACKED_BYTES = 4 * 2**30
@@ -123,11 +136,23 @@ def load_archive(database: Database, file: InputFile, name: str | None = None) -
                     raise ConflictError(
                         f'A campaign named "{each.name}" already exists. Give this one another name.'
                     )
-                renumber_journals(
-                    target, insert_campaign(target, partial(rows_of, source, campaign_id=each.id))
-                )
+                renumber_journals(target, insert_campaign(target, _rows_for(target, source, each)))
             check_names(target)
     return name
+
+
+def _rows_for(target: Connection, source: Connection, campaign: Campaign) -> Callable[[Table], Rows]:
+    """A campaign that moves keeps its items' exported ids. Beside its original or a copy, it gets others."""
+    codes = set(source.scalars(select(t.item.c.code).where(t.item.c.campaign_id == campaign.id)))
+    taken = not codes.isdisjoint(target.scalars(select(t.item.c.code)).all())
+
+    def rows(table: Table) -> Rows:
+        for row in rows_of(source, table, campaign.id):
+            if taken and table is t.item:
+                del row["code"]
+            yield row
+
+    return rows
 
 
 def _base64(value: bytes) -> str:
