@@ -19,6 +19,7 @@ from mteval.campaigns.judgments.counting import (
     ITS_OUTPUTS,
     LATEST,
     SKIPPED,
+    WANTED,
     decode_answers,
     has_text,
 )
@@ -86,7 +87,7 @@ def find_items(connection: Connection, campaign: Campaign, search: Search) -> li
     query = (
         select(t.item.c.id)
         .join(t.segment)
-        .where(t.segment.c.campaign_id == campaign.id, IN_THE_FIGURES)
+        .where(t.segment.c.campaign_id == campaign.id, IN_THE_FIGURES, WANTED)
         .where(*_conditions(connection, campaign, search))
         .order_by(t.segment.c.position, t.item.c.id)
     )

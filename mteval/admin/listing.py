@@ -11,6 +11,7 @@ from mteval.campaigns.judgments.counting import (
     HOLDS_AN_ASSIGNMENT,
     LEASED,
     REAL_WORK,
+    WANTED,
 )
 from mteval.store import tables as t
 
@@ -36,7 +37,7 @@ def summarize(connection: Connection, campaign: Campaign) -> Summary:
             func.count(),
             func.coalesce(func.sum(t.item.c.target + t.item.c.extra), 0),
             func.coalesce(func.sum(t.item.c.free), 0),
-        ).where(t.item.c.campaign_id == campaign.id, REAL_WORK)
+        ).where(t.item.c.campaign_id == campaign.id, REAL_WORK, WANTED)
     ).one()
     held = (
         select(func.count())

@@ -10,7 +10,7 @@ from operator import add
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sqlalchemy import Connection, case, exists, func, select
+from sqlalchemy import Connection, case, func, select
 
 from mteval.campaigns.adjudication.rulings import load_rulings
 from mteval.campaigns.catalog import Campaign
@@ -22,9 +22,9 @@ from mteval.campaigns.judgments.counting import (
     IS_PAIR,
     JUDGED_ITEM,
     LATEST,
-    PLANNED,
     REAL_WORK,
     SKIPPED,
+    WANTED,
     decode_answers,
     with_screens,
 )
@@ -158,10 +158,8 @@ def _with_pairs(connection: Connection, campaign: Campaign, tasks: Tasks) -> Tas
     texts = zip(tasks.segment.tolist(), tasks.translations, tasks.text.tolist(), strict=True)
     number = {(tasks.segments[segment], text_identity(text or "")): item for segment, text, item in texts}
     query = select(t.segment.c.key, *t.item.c["translation", "other", "id"]).join_from(t.item, t.segment)
-    # A pair that only a withdrawn import brought is no task.
-    wanted = (PLANNED > 0) | exists().where(t.judgment.c.item_id == t.item.c.id, LATEST)
     rows = connection.execute(
-        query.where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES, IS_PAIR, wanted)
+        query.where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES, IS_PAIR, WANTED)
     )
     found = sorted(
         (number[key, text_identity(first)], number[key, text_identity(second)], item)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, and_, case, func, literal_column, or_, select
+from sqlalchemy import ColumnElement, FromClause, and_, case, exists, func, literal_column, or_, select
 
 from mteval.protocols.model import Answer, Answers, Protocol
 from mteval.store import tables as t
@@ -35,6 +35,13 @@ HELD = (
 )
 #: An item's target, or the one that it had before its systems were stopped.
 PLANNED = func.coalesce(t.item.c.planned, t.item.c.target)
+_any = t.judgment.alias("any_judgment")
+#: Planned, or judged all the same. An import may bring a pair or a recheck, which leaves with it again.
+WANTED = or_(
+    PLANNED > 0,
+    and_(t.item.c.other.is_(None), ~t.item.c.recheck),
+    exists().where(_any.c.item_id == t.item.c.id, _any.c.standing != "withdrawn").correlate_except(_any),
+)
 _original = t.item.alias("original")
 #: Of a recheck: the first item in the figures with the same texts, or null.
 ORIGINAL = (

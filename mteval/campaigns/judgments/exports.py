@@ -19,6 +19,7 @@ from mteval.campaigns.judgments.counting import (
     IN_THE_FIGURES,
     IS_PAIR,
     JUDGED_ITEM,
+    NOT_WITHDRAWN,
     REAL_WORK,
     decode_answers,
     has_text,
@@ -126,7 +127,7 @@ def export_judgments(
         drafted = (
             select(t.judgment.c.id)
             .join(t.item)
-            .where(t.item.c.campaign_id == campaign.id, t.judgment.c.prefill.is_not(None))
+            .where(t.item.c.campaign_id == campaign.id, t.judgment.c.prefill.is_not(None), NOT_WITHDRAWN)
         )
         details = replace(details, prefilled=connection.execute(drafted.limit(1)).first() is not None)
         protocol, further = campaign.protocol, list(_further_columns(campaign, details))

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from mteval.campaigns.catalog import Campaign, reading, writing
 from mteval.campaigns.corpus import text_identity
-from mteval.campaigns.judgments.counting import COUNTED, IN_THE_FIGURES, LATEST, encode_answers
+from mteval.campaigns.judgments.counting import COUNTED, IN_THE_FIGURES, LATEST, WANTED, encode_answers
 from mteval.campaigns.people.models import enrol_model, find_model
 from mteval.campaigns.people.roster import person_name
 from mteval.campaigns.progress import ProgressCallback, silent
@@ -241,7 +241,7 @@ def _tasks(
             failed.exists().label("failed"),
         )
         .join_from(t.item, t.segment)
-        .where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES)
+        .where(t.item.c.campaign_id == campaign.id, IN_THE_FIGURES, WANTED)
         .order_by(on_item.where(COUNTED).exists().desc(), t.item.c.turn, t.item.c.id)
     )
     tasks: dict[tuple[str, ...], _Task] = {}
