@@ -120,9 +120,18 @@ def find_study(connection: Connection, name: str) -> Study:
 
 
 def study_of(connection: Connection, campaign: Campaign) -> Study:
-    """The campaign with all that share its people."""
     named = campaign.settings.study
     return (list_studies(connection).get(named) if named else None) or Study(None, (campaign,))
+
+
+def sharing_people(connection: Connection, campaign: Campaign) -> Study:
+    """Its study, and the campaigns that have had a link in common with that. One may have left it since."""
+    study = study_of(connection, campaign)
+    links = select(t.token.c.hash).join(t.annotator).where(t.annotator.c.campaign_id.in_(study.ids))
+    opened = select(t.annotator.c.campaign_id).join(t.token).where(t.token.c.hash.in_(links.correlate(None)))
+    query = select(t.campaign).where(t.campaign.c.id.in_(study.ids) | t.campaign.c.id.in_(opened))
+    rows = connection.execute(query.order_by(t.campaign.c.id))
+    return Study(study.name, tuple(map(campaign_from_row, rows)))
 
 
 def check_names(connection: Connection) -> None:
@@ -146,9 +155,9 @@ def changing(database: Database, name: str) -> Iterator[tuple[Connection, Campai
 
 @contextmanager
 def changing_study(database: Database, name: str) -> Iterator[tuple[Connection, Study]]:
-    """`changing` for a whole study, by its own name or a campaign's. Locks are taken oldest first."""
+    """`changing` for all that share people with a campaign or a study. Locks are taken oldest first."""
     with database.write() as connection:
-        study = study_of(connection, find_study(connection, name).campaigns[0])
+        study = sharing_people(connection, find_study(connection, name).campaigns[0])
         locked = tuple(find_campaign(connection, each, lock=True) for each in study.names)
         yield connection, Study(study.name, locked)
 

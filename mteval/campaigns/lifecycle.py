@@ -29,18 +29,18 @@ def set_state(database: Database, campaign_name: str, state: State) -> str:
     """Put a campaign, or all of a study's, in ``state``. Returns a line on each, to tell the user."""
     with changing_study(database, campaign_name) as (connection, _):
         campaigns = find_study(connection, campaign_name).campaigns
-        return "\n".join(_set_state(connection, each, state) for each in campaigns)
+        with journaled(connection, *campaigns):
+            return "\n".join(_set_state(connection, each, state) for each in campaigns)
 
 
 def _set_state(connection: Connection, campaign: Campaign, state: State) -> str:
     if campaign.state == state:
         return f"{campaign.name} is {state} already."
     released = _describe_leases(connection, campaign.id) if state == "closed" else ""
-    with journaled(connection, campaign):
-        log_change(connection, campaign, f"Changed the state from {campaign.state} to {state}.", ["state"])
-        _store(connection, campaign, state=state, closings=t.campaign.c.closings + int(state == "closed"))
-        follow_state(connection, campaign.state, now := replace(campaign, state=state))
-        analyze_if_due(connection, now)
+    log_change(connection, campaign, f"Changed the state from {campaign.state} to {state}.", ["state"])
+    _store(connection, campaign, state=state, closings=t.campaign.c.closings + int(state == "closed"))
+    follow_state(connection, campaign.state, now := replace(campaign, state=state))
+    analyze_if_due(connection, now)
     return f"{campaign.name} is {state}. {_MEANING[state]}{released}"
 
 

@@ -60,12 +60,11 @@ def remove_system_command(campaign: str, name: str) -> None:
 @click.argument("old")
 @click.argument("new")
 @click.option("--system-of", metavar="CAMPAIGN", help="OLD is a system of this campaign.")
-@click.option("--person-of", metavar="CAMPAIGN", help="OLD is a person in this campaign.")
+@click.option("--person-of", metavar="CAMPAIGN", help="OLD is a person in this campaign or study.")
 @click.option("--merge", is_flag=True, help="With --person-of: NEW exists, and is the same person.")
 def rename_command(old: str, new: str, system_of: str | None, person_of: str | None, merge: bool) -> None:
     """Rename a campaign, a system or a person. Links and judgments stay as they are."""
-    from mteval.campaigns.changes.across_study import rename_person
-    from mteval.campaigns.changes.naming import merge_people, rename_campaign, rename_system
+    from mteval.campaigns.changes.naming import merge_people, rename_campaign, rename_person, rename_system
 
     if system_of is not None and person_of is not None:
         raise click.UsageError("Give either --system-of or --person-of.")
@@ -152,8 +151,9 @@ def undo_command(campaign: str, number: int | None) -> None:
     """Undo change N of `mteval log`, by default the latest that stands.
 
     No judgment is lost. An undo is logged, and can be undone in its turn.
+    A change that reached several campaigns of a study is undone in all of them.
     """
-    from mteval.campaigns.changes.across_study import undo
+    from mteval.campaigns.changes.undoing import undo
 
     for line in undo(current_database(), campaign, number).split("\n"):
         click.echo(printable(line))

@@ -87,8 +87,7 @@ def exclude_command(campaign: str, name: str, reason: str | None, undo: bool) ->
 @click.option("--yes", is_flag=True, help="Ask nothing.")
 def erase_command(campaign: str, name: str, yes: bool) -> None:
     """Erase a person's name and platform id for good, and keep their work."""
-    from mteval.campaigns.changes.across_study import erase
-    from mteval.campaigns.people.erasure import out_of_reach
+    from mteval.campaigns.people.erasure import erase, out_of_reach
 
     if not yes:
         require_terminal("Erasing")

@@ -72,7 +72,6 @@ def invite_command(
     A link is shown once. Inviting a name again replaces its link and keeps its work.
     In a study, a person who is invited to a further campaign keeps their link.
     """
-    from mteval.campaigns.changes.across_study import follow_set_aside
     from mteval.campaigns.changes.wrong_link import replace_and_set_aside
     from mteval.campaigns.people.roster import invite
     from mteval.campaigns.people.studies import join_people
@@ -93,7 +92,7 @@ def invite_command(
     else:
         link, done = replace_and_set_aside(current_database(), campaign, names[0], role, number)
         click.echo(done, err=True)
-        links = [follow_set_aside(current_database(), campaign, link, role)]
+        links = [link]
     warn(f'"{name}" is one person. For several, give each name by itself.' for name in names if "," in name)
     warn(f"The earlier link of {link.name} no longer works." for link in links if link.replaces)
     for note in (link.note for link in links if link.note):

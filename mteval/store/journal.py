@@ -115,6 +115,12 @@ class Journal:
                 elif new != old:
                     cells = zip(names, old, new, strict=True)
                     rows.changed.append({name: a for name, a, b in cells if name in key or a != b})
+            if table is t.crowd.member:
+                # Such a row may have to stay, without what the change put into it.
+                new_rows = (dict(zip(names, now[each], strict=True)) for each in now if each not in was)
+                for row in new_rows:
+                    given = [name for name in ("consented_at", "background") if row[name] is not None]
+                    rows.changed.append({"annotator_id": row["annotator_id"], **dict.fromkeys(given)})
             if any(rows):
                 tables[table] = rows
         return cls(scope, digest_of(after), tables)
@@ -155,6 +161,9 @@ def renumber_journals(connection: Connection, new_ids: NewIds) -> None:
     for journal in journals.values():
         for table in journal.tables.keys() - set(campaign_tables()):
             del journal.tables[table]
+        for row in journal.of(t.item).removed:
+            # Nobody had judged it, and it may come back in the original too.
+            row.pop("code", None)
         for table, row in journal.rows():
             parents = {key.parent.name: key.column.table for key in table.foreign_keys} | {"id": table}
             cells += [(row, name, each) for name, each in parents.items() if name in row and each in new_ids]

@@ -6,41 +6,10 @@ import pytest
 
 from mteval.admin.invariants import find_faults
 from mteval.campaigns.people.roster import invite, revoke
-from mteval.campaigns.people.tokens import callers_of
 from mteval.errors import ConflictError, NotFoundError
 from mteval.web.app import create_app
-from tests.support.annotators import status_of
 from tests.support.campaigns import CLEAN, flawed, make_campaign, write_campaign
-
-PAIRS = {"en-de": "de", "en-ko": "ko", "en-ja": "ja"}
-
-
-def make_study(database, **settings):
-    for name, target in PAIRS.items():
-        make_campaign(database, name, 2, study="lab", target_language=target, **settings)
-
-
-def opened(database, token):
-    with database.read() as connection:
-        return [each.campaign.name for each in callers_of(connection, token)]
-
-
-class Person:
-    def __init__(self, database, token):
-        self.client, self.token = create_app(database).test_client(), token
-
-    def work(self):
-        reply = self.client.get("/api/v1/work", headers={"Authorization": f"Bearer {self.token}"})
-        return {each["campaign"]: each for each in reply.json}
-
-    def post(self, campaign, route, body=None):
-        named = str(self.work()[campaign]["annotator_id"])
-        headers = {"Authorization": f"Bearer {self.token}", "X-Mteval-Annotator": named}
-        return self.client.post(f"/api/v1/{route}", json=body, headers=headers).json
-
-    def judge(self, campaign, answers=CLEAN):
-        while (step := self.post(campaign, "next"))["status"] == "item":
-            self.post(campaign, "judgments", {"item": step["item"]["id"], "answers": answers})
+from tests.support.studies import PAIRS, Person, make_study, opened
 
 
 def test_one_link_opens_the_campaigns_that_a_person_is_invited_to(database):
@@ -130,32 +99,6 @@ def test_commands_take_a_study(sqlite, cli, tmp_path):
 
     cli("archive", "write", "lab", "-o", tmp_path / "lab.zip")
     cli("archive", "load", tmp_path / "lab.zip", "--name", "copy")
-    assert [
-        row | {"campaign": row["campaign"][5:]} for row in table("export", "copy", "--pseudonyms")
-    ] == rows
-
-
-def test_a_renaming_is_undone_and_redone_in_all_of_a_persons_campaigns(sqlite, cli):
-    def names():
-        return {name for each in PAIRS for name in status_of(sqlite, each).annotators}
-
-    make_study(sqlite)
-    invite(sqlite, "lab", ["anne"])
-    cli("rename", "anne", "ann", "--person-of", "en-ko")
-    cli("undo", "en-de")
-    assert names() == {"anne"}
-    cli("undo", "en-ja", cli("log", "en-ja").stdout.splitlines()[-1].split()[0])
-    assert names() == {"ann"}
-
-
-def test_changes_to_a_person_reach_all_their_campaigns(sqlite, cli):
-    make_study(sqlite, crowd={"consent": "May we?"})
-    [wrong] = invite(sqlite, "lab", ["anne"])
-    Person(sqlite, wrong.token).post("en-de", "consent")
-    Person(sqlite, wrong.token).judge("en-de")
-    cli("rename", "anne", "ann", "--person-of", "en-ko")
-    [link] = json.loads(cli("invite", "en-de", "ann", "--set-aside", "--json").stdout)
-    assert (opened(sqlite, wrong.token), opened(sqlite, link["token"])) == ([], list(PAIRS))
-    assert Person(sqlite, link["token"]).post("en-ja", "next")["status"] == "consent"
-    cli("erase", "en-ja", "ann", "--yes")
-    assert '"ann"' not in cli("status", "lab", "--json").stdout
+    copied = table("export", "copy", "--pseudonyms")
+    assert {row.pop("item") for row in copied}.isdisjoint([row.pop("item") for row in rows])
+    assert [row | {"campaign": row["campaign"][5:]} for row in copied] == rows

@@ -1,11 +1,13 @@
 """Changing a test's campaign, and looking at the result."""
 
+import csv
 import re
 from dataclasses import asdict, replace
 from decimal import Decimal
 
 from mteval.admin.exports import export
 from mteval.admin.invariants import find_faults
+from mteval.admin.listing import summarize
 from mteval.admin.pay import PayRates, pay_table
 from mteval.admin.status import campaign_status
 from mteval.campaigns.catalog import reading
@@ -39,16 +41,22 @@ def log_of(database, name="news"):
         return [each.text for each in load_changes(connection, campaign)]
 
 
-def outcome(database, folder, name="news", everything=True):
-    """The status without its forecast, the pay, the exports, and what else a report reads."""
-    export(database, name, folder / "judgments.out", None, ExportOptions(True, True, True, everything))
+def outcome(database, folder, name="news"):
+    """The status without its forecast, the pay, the exports, and what else a report reads.
+
+    Of the export of everything, the rows are left out that are only on record as withdrawn.
+    """
+    export(database, name, folder / "judgments.out", None, ExportOptions(True, True, True, True))
     export(database, name, folder / "consensus.out", "consensus")
+    judgments = csv.reader((folder / "judgments.out").read_text("utf-8").splitlines(keepends=True))
     with reading(database, name) as (connection, campaign):
         evaluation = load_evaluation(connection, name)
         return {
             "status": asdict(replace(campaign_status(connection, campaign), forecast=None)),
             "pay": pay_table(connection, campaign, PayRates(Decimal(1), Decimal(10), Decimal(100))),
-            "exports": [(folder / f"{each}.out").read_text("utf-8") for each in ("judgments", "consensus")],
+            "listed": summarize(connection, campaign),
+            "judgments": [row for row in judgments if "withdrawn" not in row],
+            "consensus": (folder / "consensus.out").read_text("utf-8"),
             "report": repr((campaign, evaluation.corpus, evaluation.loaded_metrics, evaluation.stopped)),
         }
 

@@ -2,8 +2,11 @@
 
 A line says what its change is *about*, as subjects such as ``system tuned`` or ``sample``, and which
 subjects it *needs* as they are. A need that is a subject's first word covers all of that kind.
+
+A *joint* change reaches several campaigns of a study. Each logs its own part, under one subject ``joint ID``.
 """
 
+import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +14,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, insert, select, update
 
-from mteval.campaigns.catalog import Campaign, changing
+from mteval.campaigns.catalog import Campaign, Study, changing, changing_study
 from mteval.store.database import Database
 from mteval.store.journal import Journal, Scope, Snapshot, take_snapshot
 from mteval.store.tables.changes import change
@@ -38,6 +41,10 @@ class Change:
     @property
     def can_be_undone(self) -> bool:
         return self.has_journal and not self.undone_by
+
+    @property
+    def joint(self) -> str | None:
+        return next((subject for subject in self.about if subject.startswith("joint ")), None)
 
 
 def log_change(
@@ -92,29 +99,49 @@ def undoable(
     database: Database, name: str, scope: Scope = "settings"
 ) -> Iterator[tuple[Connection, Campaign]]:
     """The transaction for a change that can be undone. It must log a line that is about something."""
-    with changing(database, name) as (connection, campaign), journaled(connection, campaign, scope):
+    with changing(database, name) as (connection, campaign), journaled(connection, campaign, scope=scope):
         yield connection, campaign
 
 
 @contextmanager
-def journaled(connection: Connection, campaign: Campaign, scope: Scope = "settings") -> Iterator[Snapshot]:
-    """Make the lines that are logged meanwhile one change, and keep its journal."""
-    ours = change.c.campaign_id == campaign.id
-    earlier = connection.execute(select(func.count()).where(ours)).scalar_one()
-    yield (before := take_snapshot(connection, campaign.id, scope))
+def undoable_in_study(
+    database: Database, name: str, scope: Scope = "settings"
+) -> Iterator[tuple[Connection, Study]]:
+    """The same for a change that may be joint. It must log a line in each campaign that it alters."""
+    with (
+        changing_study(database, name) as (connection, study),
+        journaled(connection, *study.campaigns, scope=scope),
+    ):
+        yield connection, study
+
+
+@contextmanager
+def journaled(
+    connection: Connection, *campaigns: Campaign, scope: Scope = "settings"
+) -> Iterator[list[Snapshot]]:
+    """Make the lines logged meanwhile one change, and keep its journal. Yields the earlier rows."""
+    count = select(func.count()).select_from(change)
+    earlier = [connection.scalar(count.filter_by(campaign_id=each.id)) for each in campaigns]
+    yield (snapshots := [take_snapshot(connection, each.id, scope) for each in campaigns])
     # A dry run has taken everything back.
-    lines = load_changes(connection, campaign)[earlier:] if connection.in_transaction() else []
-    if (head := next((line for line in lines if line.about), None)) is None:
+    if not connection.in_transaction():
         return
-    journal = Journal.between(before, take_snapshot(connection, campaign.id, scope), scope)
-    journal.keep_ids(connection, campaign.id)
-    whole = {
-        "about": sorted({subject for line in lines for subject in line.about}),
-        "needs": sorted({subject for line in lines for subject in line.needs}),
-        "journal": journal.pack(),
-    }
-    connection.execute(update(change).where(change.c.id == head.id).values(whole))
-    connection.execute(update(change).where(ours, change.c.id >= lines[0].id).values(head=head.number))
+    logged = [load_changes(connection, each)[start:] for each, start in zip(campaigns, earlier, strict=True)]
+    heads = [next((line for line in lines if line.about), None) for lines in logged]
+    joint = [f"joint {secrets.token_hex(8)}"] if sum(map(bool, heads)) > 1 else []
+    for campaign, before, lines, head in zip(campaigns, snapshots, logged, heads, strict=True):
+        if head is None:
+            continue
+        journal = Journal.between(before, take_snapshot(connection, campaign.id, scope), scope)
+        journal.keep_ids(connection, campaign.id)
+        whole = {
+            "about": sorted({subject for line in lines for subject in (*line.about, *joint)}),
+            "needs": sorted({subject for line in lines for subject in line.needs}),
+            "journal": journal.pack(),
+        }
+        connection.execute(update(change).where(change.c.id == head.id).values(whole))
+        ours = (change.c.campaign_id == campaign.id, change.c.id >= lines[0].id)
+        connection.execute(update(change).where(*ours).values(head=head.number))
 
 
 def count_merges(connection: Connection, campaign: Campaign) -> int:

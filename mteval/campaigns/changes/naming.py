@@ -9,18 +9,14 @@ import time
 from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 
-from mteval.campaigns.catalog import check_names
-from mteval.campaigns.changes.log import log_change, undoable
+from mteval.campaigns.catalog import Campaign, check_names
+from mteval.campaigns.changes.log import log_change, undoable, undoable_in_study
 from mteval.campaigns.corpus import system_ids
 from mteval.campaigns.judgments.counting import LATEST
 from mteval.campaigns.judgments.reassessing import reassess
 from mteval.campaigns.judgments.vacancies import release_leases, settle
-from mteval.campaigns.people.roster import (
-    annotator_ids,
-    person_name,
-    person_row,
-    remember_name,
-)
+from mteval.campaigns.people.roster import annotator_ids, find_everywhere, person_name, remember_name
+from mteval.campaigns.people.studies import pseudonyms_by_name, unite
 from mteval.campaigns.settings import clean_name, find_system
 from mteval.campaigns.winner.analyses import review
 from mteval.errors import ConflictError, as_option, plural, with_command
@@ -63,20 +59,37 @@ def rename_system(database: Database, campaign_name: str, old: str, new: str) ->
     return done
 
 
-def rename_person(database: Database, campaign_name: str, old: str, new: str) -> str:
+def rename_person(database: Database, within: str, old: str, new: str) -> str:
+    """In all of their campaigns. ``within`` is one of those, or their study."""
     new = person_name(new)
-    with undoable(database, campaign_name) as (connection, campaign):
-        person = person_row(connection, campaign.id, old)
-        if new in annotator_ids(connection, campaign.id):
-            raise ConflictError(
-                f'The campaign has someone called "{new}". Choose another name or, if they are one person, '
-                "merge the two (" + as_option("--merge") + ")."
-            )
-        connection.execute(update(t.annotator).where(t.annotator.c.id == person.id).values(name=new))
-        remember_name(connection, person.id, person.name)
-        about = [f"renamed {person.key}", f"name {person.name}", f"name {new}"]
-        log_change(connection, campaign, done := f'Renamed the person "{person.name}" to "{new}".', about)
-    return done
+    with undoable_in_study(database, within) as (connection, study):
+        theirs = find_everywhere(connection, study, within, old)
+        renamed = [each for each in theirs if each.row.name != new]
+        others = set(pseudonyms_by_name(connection, study).get(new, [])) - {
+            row.pseudonym for _, row in theirs
+        }
+        if others or not renamed:
+            raise _name_taken(new, "study" if study.name else "campaign")
+        for campaign, row in renamed:
+            about = _rename(connection, row, new)
+            log_change(connection, campaign, f'Renamed the person "{row.name}" to "{new}".', about)
+    return f'Renamed the person "{renamed[0].row.name}" to "{new}".'
+
+
+def _name_taken(name: str, whole: str) -> ConflictError:
+    return ConflictError(
+        f'The {whole} has someone called "{name}". Choose another name or, if they are one person, '
+        "merge the two (" + as_option("--merge") + ")."
+    )
+
+
+def _rename(connection: Connection, person: t.AnyRow, new: str) -> list[str]:
+    """Returns what the change is about."""
+    if new in annotator_ids(connection, person.campaign_id):
+        raise _name_taken(new, "campaign")
+    connection.execute(update(t.annotator).where(t.annotator.c.id == person.id).values(name=new))
+    remember_name(connection, person.id, person.name)
+    return [f"renamed {person.key}", f"name {person.name}", f"name {new}"]
 
 
 #: Of two assignments for one item, the further one stays.
@@ -85,39 +98,59 @@ _PROGRESS = ("expired", "leased", "skipped", "judged")
 _FACTS = {"judgment", "ruling", "former_name", "earlier_consent"}
 
 
-def merge_people(database: Database, campaign_name: str, name: str, into: str) -> str:
-    """All the work and links of ``name`` pass to ``into``. Returns a sentence that says so.
+def merge_people(database: Database, within: str, name: str, into: str) -> str:
+    """All the work and links of ``name`` pass to ``into``, throughout their study. Returns what was done.
 
     Two answers of one person to an item are not independent, so the later becomes a correction.
     """
-    with undoable(database, campaign_name, "assignments") as (connection, campaign):
-        gone, kept = (person_row(connection, campaign.id, each) for each in (name, into))
-        _check(gone, kept)
-        if (gone.lease_ends or 0) > time.time() + campaign.settings.lease_minutes * 60:
-            raise ConflictError(
-                f'"{gone.name}" holds a workbook, whose items a merge would give to others. '
-                "First read it " + with_command("sheet read --release") + ", or release what they hold."
-            )
-        twice = len(_judged(connection, gone.id) & _judged(connection, kept.id))
-        release_leases(connection, campaign.id, t.annotator.c.id == gone.id)
-        _join_members(connection, gone, kept)
-        freed = _join_assignments(connection, gone, kept)
-        _drop_doubles(connection, gone.id, kept.id)
-        links = update(t.token).where(t.token.c.annotator_id == gone.id)
-        connection.execute(links.values(made_for=func.coalesce(t.token.c.made_for, gone.key)))
-        for column in (each for each in columns_referring_to(t.annotator) if each.table.name not in _FACTS):
-            connection.execute(update(column.table).where(column == gone.id).values({column: kept.id}))
-        merged = {"merged_into": kept.key, "name": f"merged-{secrets.token_hex(5)}"}
-        connection.execute(update(t.annotator).where(t.annotator.c.id == gone.id).values(merged))
-        remember_name(connection, gone.id, gone.name)
-        done = f'Merged the person "{gone.name}" into "{kept.name}".'
-        about = [f"person {gone.key}", f"person {kept.key}", f"name {gone.name}"]
-        log_change(connection, campaign, done, about, [f"set-aside {each.key}" for each in (gone, kept)])
-        reassess(connection, campaign)
-        settle(connection, campaign.id, freed)
-        done = " ".join([done, *review(connection, campaign, "merging two people")])
-    both = f" Both had judged {plural(twice, 'item')}, where only the later answer counts now."
-    return done + both if twice else done
+    with undoable_in_study(database, within, "assignments") as (connection, study):
+        both = (find_everywhere(connection, study, within, each, one=True) for each in (name, into))
+        gone, kept = ({each.campaign.id: each for each in theirs} for theirs in both)
+        first, heir = next(iter(gone.values())).row, next(iter(kept.values())).row
+        if first.pseudonym == heir.pseudonym:
+            raise ConflictError(f'"{first.name}" is named twice. Name the two spellings.')
+        _check_kinds(first, heir)
+        done, twice, news = f'Merged the person "{first.name}" into "{heir.name}".', 0, []
+        for key, (campaign, row) in (gone | kept).items():
+            rows = [each[key].row for each in (gone, kept) if key in each]
+            about = [f"name {first.name}", *(f"person {each.key}" for each in rows)]
+            if key not in kept and row.name != heir.name:
+                about += _rename(connection, row, heir.name)
+            needs = [f"set-aside {each.key}" for each in rows] + ["setting study"] * (len(gone | kept) > 1)
+            log_change(connection, campaign, done, about, needs)
+            if len(rows) > 1:
+                twice += len(_judged(connection, rows[0].id) & _judged(connection, row.id))
+                _merge_rows(connection, campaign, *rows)
+                news += review(connection, campaign, "merging two people")
+        unite(connection, list((gone | kept).values()), heir.pseudonym)
+    doubled = [f"Both had judged {plural(twice, 'item')}, where only the later answer counts now."]
+    return " ".join([done, *news, *(doubled if twice else [])])
+
+
+def _merge_rows(connection: Connection, campaign: Campaign, gone: t.AnyRow, kept: t.AnyRow) -> None:
+    if (gone.excluded_at is None) != (kept.excluded_at is None):
+        excluded = kept if gone.excluded_at is None else gone
+        raise ConflictError(
+            f'Only "{excluded.name}" is excluded from "{campaign.name}". First undo that, or exclude both.'
+        )
+    if (gone.lease_ends or 0) > time.time() + campaign.settings.lease_minutes * 60:
+        raise ConflictError(
+            f'"{gone.name}" holds a workbook of "{campaign.name}", whose items a merge would give to others. '
+            "First read it " + with_command("sheet read --release") + ", or release what they hold."
+        )
+    release_leases(connection, campaign.id, t.annotator.c.id == gone.id)
+    _join_members(connection, gone, kept)
+    freed = _join_assignments(connection, gone, kept)
+    _drop_doubles(connection, gone.id, kept.id)
+    links = update(t.token).where(t.token.c.annotator_id == gone.id)
+    connection.execute(links.values(made_for=func.coalesce(t.token.c.made_for, gone.key)))
+    for column in (each for each in columns_referring_to(t.annotator) if each.table.name not in _FACTS):
+        connection.execute(update(column.table).where(column == gone.id).values({column: kept.id}))
+    merged = {"merged_into": kept.key, "name": f"merged-{secrets.token_hex(5)}"}
+    connection.execute(update(t.annotator).where(t.annotator.c.id == gone.id).values(merged))
+    remember_name(connection, gone.id, gone.name)
+    reassess(connection, campaign)
+    settle(connection, campaign.id, freed)
 
 
 def _judged(connection: Connection, person: int) -> set[int]:
@@ -125,16 +158,11 @@ def _judged(connection: Connection, person: int) -> set[int]:
     return set(connection.scalars(theirs.where(LATEST)))
 
 
-def _check(gone: t.AnyRow, kept: t.AnyRow) -> None:
-    if gone.id == kept.id:
-        raise ConflictError(f'"{gone.name}" is named twice. Name the two spellings.')
+def _check_kinds(gone: t.AnyRow, kept: t.AnyRow) -> None:
     if gone.kind != kept.kind:
         raise ConflictError(
             f'"{gone.name}" ({gone.kind}) and "{kept.name}" ({kept.kind}) cannot be one annotator.'
         )
-    if (gone.excluded_at is None) != (kept.excluded_at is None):
-        excluded = kept if gone.excluded_at is None else gone
-        raise ConflictError(f'Only "{excluded.name}" is excluded. First undo that, or exclude both.')
 
 
 def _join_members(connection: Connection, gone: t.AnyRow, kept: t.AnyRow) -> None:

@@ -3,21 +3,23 @@
 import glob
 import re
 import secrets
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import Connection, exc, inspect, select, update
 
-from mteval.campaigns.catalog import Campaign, changing
+from mteval.campaigns.catalog import Campaign, Study, changing_study
 from mteval.campaigns.changes.log import Change, load_changes, load_journal, log_change
 from mteval.campaigns.judgments.standing import People
 from mteval.campaigns.judgments.vacancies import release_leases
 from mteval.campaigns.people.background import erase_answers
-from mteval.campaigns.people.roster import SET_ASIDE, find_person, forget_names, remember_name
+from mteval.campaigns.people.roster import SET_ASIDE, find_everywhere, forget_names, remember_name
+from mteval.campaigns.people.studies import Membership
 from mteval.campaigns.people.tokens import revoke_tokens
 from mteval.data.background import BackgroundAnswers
-from mteval.errors import ConflictError, UnavailableError
+from mteval.errors import ConflictError, UnavailableError, listed
 from mteval.formats.text import nfc
 from mteval.store import tables as t
 from mteval.store.database import Database, database_url
@@ -35,35 +37,32 @@ def out_of_reach(database: Database) -> str:
     server = "PostgreSQL's log, its write-ahead log and, until VACUUM FULL, its files; "
     return (
         f"This does not reach {'' if database.is_sqlite else server}your backups, archives, exports and "
-        "workbooks, campaigns outside the study, or what people wrote in comments."
+        "workbooks, copies of the campaign, other studies, or what people wrote in comments."
     )
 
 
-def erase(database: Database, campaign_name: str, name: str) -> str:
-    """Remove the person's names, platform ids and background, and end their links. Returns the new name."""
-    with changing(database, campaign_name) as (connection, campaign):
-        person = find_person(connection, campaign.id, name)
-        log = load_changes(connection, campaign)
-        erasure = _plan(connection, campaign, log, person, nfc(name).strip())
-        remember_name(connection, person, nfc(name).strip())
-        forget_names(connection, campaign.id, erasure.ids)
-        erasure.carry_out(connection)
-        _erase_from_journals(connection, log, erasure, erase_answers(connection, campaign, erasure.ids))
-        log_change(connection, campaign, f'Erased the name of "{erasure.erased}".', ["erasure"])
-        revoke_tokens(connection, "annotator", person)
-        revoke_tokens(connection, "adjudicator", person)
-        release_leases(connection, campaign.id, t.annotator.c.id == person)
-    if left := [str(path) for path in _copies(database) if not _erase_from_copy(path, erasure)]:
+def erase(database: Database, within: str, name: str) -> str:
+    """Remove the person's names, platform ids and background, and end their links. Returns the new name.
+
+    It reaches all of their campaigns, since their pseudonym would lead from one to the name in another.
+    """
+    with changing_study(database, within) as (connection, study):
+        people = defaultdict[str, list[Membership]](list)
+        for each in find_everywhere(connection, study, within, name):
+            people[each.row.pseudonym].append(each)
+        erasures = [each for theirs in people.values() for each in _erase_person(connection, study, theirs)]
+    erased = listed(dict.fromkeys(each.erased for each in erasures))
+    if left := [str(path) for path in _copies(database) if not _erase_from_copy(path, erasures)]:
         raise ConflictError(
-            f'The person is now "{erasure.erased}", but {left[0]} could not be changed, and may hold the '
+            f'The person is now "{erased}", but {left[0]} could not be changed, and may hold the '
             "name. Delete that copy."
         )
     if not scrub(database):
         raise ConflictError(
-            f'The person is now "{erasure.erased}", but traces of the name may be left in the database file, '
-            f'which is busy or has no room to be rewritten. Erase "{erasure.erased}" again later.'
+            f'The person is now "{erased}", but traces of the name may be left in the database file, '
+            f'which is busy or has no room to be rewritten. Erase "{erased}" again later.'
         )
-    return erasure.erased
+    return erased
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,7 @@ class _Erasure:
     erased: str
     #: The person, and then those who are merged into them.
     ids: list[int]
+    #: Theirs, and the ids of the joint changes to them.
     keys: set[str]
     #: Finds their names in free text. Its group ``other`` is someone else's name that begins alike.
     mentions: re.Pattern[str]
@@ -111,27 +111,66 @@ class _Erasure:
             )
 
 
-def _plan(
-    connection: Connection, campaign: Campaign, log: Sequence[Change], person: int, name: str
-) -> _Erasure:
-    people = People(connection, campaign.id)
-    own = {row.id: row.key for row in people.by_id.values() if people.owner(row.key).id == person}
-    keys, names = set(own.values()), {name}
+def _erase_person(connection: Connection, study: Study, theirs: Sequence[Membership]) -> list[_Erasure]:
+    """Even a campaign that they are not in may name them, in a file's name or in a joint change."""
     # Random, since anything drawn from the name could be matched against a list of names.
-    erased = f"erased-{secrets.token_hex(5)}"
-    # A line from before there were subjects can be told only by the names in it.
-    theirs = [line for line in log if _is_about(line, keys) or not line.about]
-    for line in reversed(theirs):
+    erased, erasures = f"erased-{secrets.token_hex(5)}", []
+    own = {campaign.id: _with_merged(connection, row) for campaign, row in theirs}
+    logs = {each.id: load_changes(connection, each) for each in study.campaigns}
+    keys = {row.key for rows in own.values() for row in rows}
+    keys |= {
+        line.joint.split()[1] for log in logs.values() for line in log if line.joint and _is_about(line, keys)
+    }
+    names = {name for campaign, row in theirs for name in _all_names(logs[campaign.id], keys, row.name)}
+    for campaign, row in theirs:
+        remember_name(connection, row.id, row.name)
+        forget_names(connection, campaign.id, [each.id for each in own[campaign.id]])
+        log_change(connection, campaign, f'Erased the name of "{erased}".', ["erasure"])
+        revoke_tokens(connection, "annotator", row.id)
+        revoke_tokens(connection, "adjudicator", row.id)
+        release_leases(connection, campaign.id, t.annotator.c.id == row.id)
+    for campaign in study.campaigns:
+        ids, log = [row.id for row in own.get(campaign.id, [])], logs[campaign.id]
+        everyone = select(t.annotator.c.name).where(t.annotator.c.campaign_id == campaign.id)
+        others = connection.scalars(everyone.where(t.annotator.c.id.not_in(ids))).all()
+        # Where they have no row, such a name is a namesake's.
+        meant = names if ids else names.difference(others)
+        lines = _lines_without(log, keys, meant, erased)
+        erasure = _Erasure(campaign, erased, ids, keys, _mentions(meant, others), lines)
+        erasure.carry_out(connection)
+        _erase_from_journals(connection, log, erasure, erase_answers(connection, campaign, ids))
+        erasures.append(erasure)
+    return erasures
+
+
+def _with_merged(connection: Connection, person: t.AnyRow) -> list[t.AnyRow]:
+    people = People(connection, person.campaign_id)
+    merged = (row for row in people.by_id.values() if row.merged_into)
+    return [person, *(row for row in merged if people.owner(row.key).id == person.id)]
+
+
+def _may_name(log: Sequence[Change], keys: Collection[str]) -> list[Change]:
+    """A line from before there were subjects can be told only by the names in it."""
+    return [line for line in log if _is_about(line, keys) or not line.about]
+
+
+def _all_names(log: Sequence[Change], keys: Collection[str], name: str) -> set[str]:
+    names = {name}
+    for line in reversed(_may_name(log, keys)):
         if found := _NEW_NAME.fullmatch(line.text):
-            if line.about and line.text.startswith("Renamed"):
-                names.update(found.groups())
-            elif not line.undone_by and (line.about or found[2] in names):
-                names.add(found[1])
-    quoted = re.compile(rf'(?<=")(?:{"|".join(map(re.escape, names))})(?=")')
-    lines = {line.id: quoted.sub(erased, line.text) for line in theirs if quoted.search(line.text)}
-    everyone = select(t.annotator.c.name).where(t.annotator.c.campaign_id == campaign.id)
-    others = connection.scalars(everyone.where(t.annotator.c.id.not_in(own))).all()
-    return _Erasure(campaign, erased, [person, *own.keys() - {person}], keys, _mentions(names, others), lines)
+            # Two people whose merge is undone have each other's names no longer.
+            parted = line.undone_by and line.text.startswith("Merged")
+            names.update(found.groups() if not parted and (line.about or found[2] in names) else ())
+    return names
+
+
+def _lines_without(
+    log: Sequence[Change], keys: Collection[str], names: Collection[str], erased: str
+) -> dict[int, str]:
+    quoted = re.compile(rf'(?<=")(?:{"|".join(map(re.escape, names)) or "(?!)"})(?=")')
+    return {
+        line.id: quoted.sub(erased, line.text) for line in _may_name(log, keys) if quoted.search(line.text)
+    }
 
 
 def _is_about(line: Change, keys: Collection[str]) -> bool:
@@ -179,13 +218,14 @@ def _copies(database: Database) -> list[Path]:
     return sorted(path.parent.glob(f"{glob.escape(path.name)}.schema-*.bak"))
 
 
-def _erase_from_copy(path: Path, erasure: _Erasure) -> bool:
-    same = select(t.campaign.c.id).filter_by(id=erasure.campaign.id, salt=erasure.campaign.salt)
+def _erase_from_copy(path: Path, erasures: Sequence[_Erasure]) -> bool:
     try:
         with Database(database_url(path)) as copy:
             with copy.write() as connection:
-                if connection.scalar(same):
-                    erasure.carry_out(connection)
+                for each in erasures:
+                    same = select(t.campaign.c.id).filter_by(id=each.campaign.id, salt=each.campaign.salt)
+                    if connection.scalar(same):
+                        each.carry_out(connection)
             return scrub(copy)
     except (exc.DatabaseError, UnavailableError):
         return False

@@ -7,18 +7,17 @@ import hashlib
 import secrets
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, and_, exists, func, insert, select, update
 
 from mteval.campaigns.catalog import Campaign, Study, campaign_by_id, changing_study, find_study
-from mteval.campaigns.changes.log import journaled, log_change
+from mteval.campaigns.changes.log import journaled, log_change, undoable_in_study
 from mteval.campaigns.judgments.counting import NOT_WITHDRAWN
 from mteval.campaigns.judgments.standing import People
 from mteval.campaigns.judgments.vacancies import release_leases
-from mteval.campaigns.people.studies import join_namesakes, recognize, same_people
+from mteval.campaigns.people.studies import Membership, join_namesakes, memberships, recognize, same_people
 from mteval.campaigns.people.tokens import (
     Role,
     has_researcher_token,
@@ -188,27 +187,35 @@ def invite(
     names = [person_name(name) for name in names]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"Each person needs a name of their own, but these stand twice: {listed(repeated)}.")
-    with changing_study(database, campaign_name) as (connection, study), _journaled(connection, study):
+    with changing_study(database, campaign_name) as (connection, study):
         named, ids = find_study(connection, campaign_name), []
         check_told_apart(names, {name for each in study.ids for name in annotator_ids(connection, each)})
-        joined = join_namesakes(connection, study, names) if named.name else []
+        joined = join_namesakes(connection, named, names) if named.name else []
         for campaign in _chosen(named, only):
             if models := annotator_ids(connection, campaign.id, t.annotator.c.kind == "model").keys() & names:
                 raise ConflictError(
                     f'"{min(models)}" is a language model in this campaign. Choose another name.'
                 )
             ids.append(ensure_annotators(connection, campaign.id, names, dict.fromkeys(names, kind)))
-        same, links = same_people(connection, study), []
-        for name in names:
-            link = _link(connection, role, name, [each[name] for each in ids], same[ids[0][name]])
-            note = f"The campaigns' people called {name} are one person now. " * (name in joined) + link.note
-            links.append(Link(name, link.token, link.replaces, note.strip()))
-        if not replace and (linked := [link.name for link in links if link.replaces]):
+        same = same_people(connection, study)
+        theirs = {name: same[ids[0][name]] for name in names}
+        links = {
+            name: _let_in(connection, role, name, [each[name] for each in ids], theirs[name])
+            for name in names
+        }
+        if (linked := [name for name in names if links[name] is None]) and not replace:
             raise ConflictError(
                 f"Nobody was invited, since these have a working link already: {listed(linked)}. "
                 "Leave them out, or replace their link."
             )
-    return links
+        # Only a replacement is a change. Undoing it must not shut out those who were invited beside it.
+        with journaled(connection, *study.campaigns):
+            made = [links[name] or _replace_link(connection, role, name, theirs[name]) for name in names]
+    notes = {name: f"The campaigns' people called {name} are one person now. " for name in joined}
+    return [
+        Link(each.name, each.token, each.replaces, (notes.get(each.name, "") + each.note).strip())
+        for each in made
+    ]
 
 
 def _chosen(study: Study, only: Sequence[str]) -> list[Campaign]:
@@ -219,23 +226,27 @@ def _chosen(study: Study, only: Sequence[str]) -> list[Campaign]:
     return [each for each in study.campaigns if not wanted or each.name in wanted]
 
 
-def _link(
+def _let_in(
     connection: Connection, role: Role, name: str, wanted: list[int], theirs: Mapping[int, Campaign]
-) -> Link:
-    """``theirs`` are all the person's annotator ids in the study, ``wanted`` among them."""
+) -> Link | None:
+    """None if their link opens all of ``wanted`` already. ``theirs`` are all their ids in the study."""
     linked = with_working_link(connection, role, theirs)
-    first, *others = opened = [each for each in theirs if each in linked or each in wanted]
+    opened = [each for each in theirs if each in linked or each in wanted]
+    if not linked:
+        return Link(name, issue_token(connection, role, *opened))
+    if len(linked) == len(opened):
+        return None
+    share_tokens(connection, role, opened)
     campaigns = listed((theirs[each].name for each in opened), 30)
-    if linked and len(linked) < len(opened):
-        share_tokens(connection, role, opened)
-        return Link(name, "", note=f"{name} needs no new link. Theirs now opens: {campaigns}.")
+    return Link(name, "", note=f"{name} needs no new link. Theirs now opens: {campaigns}.")
+
+
+def _replace_link(connection: Connection, role: Role, name: str, theirs: Mapping[int, Campaign]) -> Link:
+    linked = with_working_link(connection, role, theirs)
     for each in linked:
         revoke_tokens(connection, role, each)
         _log_link(connection, theirs[each], each, f'Replaced the {role} link of "{name}".')
-    token = issue_token(connection, role, first)
-    if others:
-        share_tokens(connection, role, opened)
-    return Link(name, token, bool(linked))
+    return Link(name, issue_token(connection, role, *linked), replaces=True)
 
 
 def revoke(database: Database, campaign_name: str, names: Sequence[str], role: Role | None = None) -> None:
@@ -244,7 +255,7 @@ def revoke(database: Database, campaign_name: str, names: Sequence[str], role: R
     Their work stays, and what they hold is released.
     """
     roles: list[Role] = [role] if role else ["annotator", "adjudicator"]
-    with changing_study(database, campaign_name) as (connection, whole), _journaled(connection, whole):
+    with undoable_in_study(database, campaign_name) as (connection, _):
         study = find_study(connection, campaign_name)
         for name in dict.fromkeys(nfc(name).strip() for name in names):
             theirs = find_in_study(connection, study, name)
@@ -255,14 +266,6 @@ def revoke(database: Database, campaign_name: str, names: Sequence[str], role: R
                     _log_link(connection, campaign, person, f'Revoked the link of "{name}".')
                 if "annotator" in ended:
                     release_leases(connection, campaign.id, t.annotator.c.id == person)
-
-
-@contextmanager
-def _journaled(connection: Connection, study: Study) -> Iterator[None]:
-    with ExitStack() as journals:
-        for campaign in study.campaigns:
-            journals.enter_context(journaled(connection, campaign))
-        yield
 
 
 def _log_link(connection: Connection, campaign: Campaign, person: int, text: str) -> None:
@@ -277,6 +280,20 @@ def find_in_study(connection: Connection, study: Study, name: str) -> dict[int, 
         whole, known = "study" if study.name else "campaign", (name for own in ids.values() for name in own)
         raise NotFoundError(f'The {whole} has nobody called "{name}". {suggest(name, known)}')
     return found
+
+
+def find_everywhere(
+    connection: Connection, study: Study, within: str, name: str, *, one: bool = False
+) -> list[Membership]:
+    """Whoever the campaign or study ``within`` calls ``name``: there first, then in the rest of ``study``.
+
+    With ``one``, namesakes who have not been joined are refused.
+    """
+    named = find_in_study(connection, find_study(connection, within), nfc(name).strip())
+    pseudonyms = set(connection.scalars(select(t.annotator.c.pseudonym).where(t.annotator.c.id.in_(named))))
+    if one and len(pseudonyms) > 1:
+        raise ConflictError(f'The study has several people called "{name}". Name the campaign instead.')
+    return sorted(memberships(connection, study, pseudonyms), key=lambda each: each.row.id not in named)
 
 
 def researcher_link(database: Database) -> Link:

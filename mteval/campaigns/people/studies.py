@@ -4,12 +4,21 @@ They have an annotator row in each, and those rows have one pseudonym. So a camp
 and can be archived or deleted alone. What the rows share is copied between them.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
-from mteval.campaigns.catalog import Campaign, Study, changing_study, study_of, writing
-from mteval.campaigns.changes.log import log_change
+from mteval.campaigns.catalog import (
+    Campaign,
+    Study,
+    changing_study,
+    find_study,
+    sharing_people,
+    study_of,
+    writing,
+)
+from mteval.campaigns.changes.log import journaled, log_change
 from mteval.campaigns.people.background import take_over_background
 from mteval.campaigns.people.tokens import Role, share_tokens, with_working_link
 from mteval.errors import ConflictError, as_option, listed
@@ -31,6 +40,21 @@ def people_of(
     for row in connection.execute(query.where(*ours, *conditions)):
         people.setdefault(row.pseudonym, []).append(row)
     return people
+
+
+class Membership(NamedTuple):
+    """A person's annotator row in one campaign."""
+
+    campaign: Campaign
+    row: t.AnyRow
+
+
+def memberships(connection: Connection, study: Study, pseudonyms: Collection[str]) -> list[Membership]:
+    """Of the people with these pseudonyms, the oldest first."""
+    c, campaigns = t.annotator.c, {each.id: each for each in study.campaigns}
+    theirs = (c.campaign_id.in_(campaigns), c.pseudonym.in_(pseudonyms), c.merged_into.is_(None))
+    rows = connection.execute(select(t.annotator).where(*theirs).order_by(c.id))
+    return [Membership(campaigns[row.campaign_id], row) for row in rows]
 
 
 def same_people(connection: Connection, study: Study) -> dict[int, dict[int, Campaign]]:
@@ -85,7 +109,8 @@ def namesake_warnings(connection: Connection, study: Study) -> list[str]:
 def join_people(database: Database, study_name: str, names: Iterable[str]) -> str:
     """Make one person of those who have each name. Returns a sentence that says so."""
     names = [nfc(name).strip() for name in names]
-    with changing_study(database, study_name) as (connection, study):
+    with changing_study(database, study_name) as (connection, _):
+        study = study_of(connection, find_study(connection, study_name).campaigns[0])
         apart = namesakes(connection, study)
         if others := [name for name in names if name not in apart]:
             left = f"These can be joined: {listed(apart, 20)}." if apart else "There is nobody to join."
@@ -96,25 +121,32 @@ def join_people(database: Database, study_name: str, names: Iterable[str]) -> st
 
 def join_namesakes(connection: Connection, study: Study, names: Iterable[str]) -> list[str]:
     """Returns the names that had several people. The oldest pseudonym stays."""
-    known, campaigns = pseudonyms_by_name(connection, study), {each.id: each for each in study.campaigns}
-    joined = [name for name in dict.fromkeys(names) if known.get(name, [])[1:]]
-    for name in joined:
-        people = people_of(connection, study, t.annotator.c.pseudonym.in_(known[name]))
-        rows = [row for own in people.values() for row in own]
-        if len({row.campaign_id for row in rows}) < len(rows):
-            spellings = listed(dict.fromkeys(row.name for row in rows))
-            raise ConflictError(f"One campaign has two of {spellings}. Merge or rename them there first.")
-        ids = [row.id for row in rows]
-        connection.execute(
-            update(t.annotator).where(t.annotator.c.id.in_(ids)).values(pseudonym=known[name][0])
-        )
-        for role in _ROLES:
-            share_tokens(connection, role, with_working_link(connection, role, ids))
-        for row in rows:
-            log_change(connection, campaigns[row.campaign_id], f'Joined "{row.name}" across the study.')
-    for campaign in study.campaigns if joined else ():
-        take_over_answers(connection, campaign)
+    known, whole = pseudonyms_by_name(connection, study), sharing_people(connection, study.campaigns[0])
+    if not (joined := [name for name in dict.fromkeys(names) if known.get(name, [])[1:]]):
+        return []
+    with journaled(connection, *whole.campaigns):
+        for name in joined:
+            theirs = memberships(connection, whole, known[name])
+            if len({campaign.id for campaign, _ in theirs}) < len(theirs):
+                spellings = listed(dict.fromkeys(row.name for _, row in theirs))
+                raise ConflictError(f"One campaign has two of {spellings}. Merge them first.")
+            unite(connection, theirs, known[name][0])
+            for campaign, row in theirs:
+                about = [f"person {row.key}", f"links {row.key}"]
+                log_change(
+                    connection, campaign, f'Joined "{row.name}" across the study.', about, ["setting study"]
+                )
     return joined
+
+
+def unite(connection: Connection, theirs: Sequence[Membership], pseudonym: str) -> None:
+    """Make these rows one person's, with their links, consent and background."""
+    ids = [row.id for _, row in theirs]
+    connection.execute(update(t.annotator).where(t.annotator.c.id.in_(ids)).values(pseudonym=pseudonym))
+    for role in _ROLES:
+        share_tokens(connection, role, with_working_link(connection, role, ids))
+    for campaign, _ in theirs:
+        take_over_answers(connection, campaign)
 
 
 def take_over_answers(connection: Connection, campaign: Campaign) -> None:

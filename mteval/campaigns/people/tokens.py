@@ -7,9 +7,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from mteval.campaigns.catalog import Campaign, campaign_from_row
+from mteval.campaigns.catalog import Campaign, Study, campaign_from_row
 from mteval.store import tables as t
 
 Role = Literal["annotator", "adjudicator", "researcher"]
@@ -53,10 +53,11 @@ def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def issue_token(connection: Connection, role: Role, annotator_id: int | None) -> str:
+def issue_token(connection: Connection, role: Role, *annotator_ids: int | None) -> str:
+    """One link for all of a person's rows."""
     token = new_token()
-    row = {"hash": hash_token(token), "role": role, "annotator_id": annotator_id, "created_at": time.time()}
-    connection.execute(insert(t.token), row)
+    row = {"hash": hash_token(token), "role": role, "created_at": time.time()}
+    connection.execute(insert(t.token), [row | {"annotator_id": each} for each in annotator_ids])
     return token
 
 
@@ -69,6 +70,18 @@ def share_tokens(connection: Connection, role: Role, annotator_ids: Collection[i
         for person in (each for each in annotator_ids if (digest, each) not in present):
             row = {"hash": digest, "role": role, "annotator_id": person, "created_at": time.time()}
             connection.execute(insert(t.token), row)
+
+
+def end_others_links(connection: Connection, study: Study) -> None:
+    """After people are parted again, let each link open only the rows of the person that it was made for."""
+    query = select(*t.token.c["id", "hash"], t.annotator.c.pseudonym).join(t.annotator).order_by(t.token.c.id)
+    rows, holders = (
+        connection.execute(query.where(t.annotator.c.campaign_id.in_(study.ids))),
+        dict[str, str](),
+    )
+    ended = update(t.token).values(revoked_at=func.coalesce(t.token.c.revoked_at, time.time()))
+    for row in [row for row in rows if holders.setdefault(row.hash, row.pseudonym) != row.pseudonym]:
+        connection.execute(ended.where(t.token.c.id == row.id))
 
 
 def with_working_link(connection: Connection, role: Role, annotator_ids: Collection[int]) -> list[int]:

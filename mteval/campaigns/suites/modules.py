@@ -11,7 +11,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection, delete, select
 
-from mteval.campaigns.catalog import Campaign, changing, reading
+from mteval.campaigns.catalog import Campaign, reading
+from mteval.campaigns.changes.log import log_change, undoable
 from mteval.campaigns.corpus import system_ids
 from mteval.campaigns.records import CheckList
 from mteval.campaigns.settings import find_system
@@ -153,7 +154,7 @@ def _store(
     database: Database, campaign_name: str, system: str, read: Callable[[list[Handling]], list[FilledRow]]
 ) -> StoredForm:
     filled = read(developer_form(database, campaign_name, system).rows)
-    with changing(database, campaign_name) as (connection, campaign):
+    with undoable(database, campaign_name, "texts") as (connection, campaign):
         ids = system_ids(connection, campaign)
         system = find_system(system, ids)
         if other := next((row.system for row in filled if row.system not in ("", system)), None):
@@ -166,6 +167,9 @@ def _store(
         rows = {path: row for (whose, path), row in stored.rows.items() if whose == system}
         rows |= {row.phenomenon: row for row in outcome.changed}
         store_handling(connection, campaign, ids[system], rows.values())
+        if outcome.changed:
+            done = f'Stored {plural(len(outcome.changed), "answer")} from the developer of "{system}".'
+            log_change(connection, campaign, done, [f"form {system}"], [f"system {system}"])
     return outcome
 
 

@@ -6,7 +6,6 @@ from decimal import Decimal
 from flask import Blueprint, Response, g, request
 
 from mteval.admin.pay import PayRates, pay_table
-from mteval.campaigns.changes import across_study
 from mteval.campaigns.crowd import joining
 from mteval.campaigns.crowd.gold import promote_rulings
 from mteval.campaigns.people import erasure, exclusion
@@ -83,7 +82,7 @@ def reinstate(person_id: int) -> None:
 @answered_by(people.person)
 def erase(person_id: int) -> None:
     campaign = current_campaign()
-    erased = across_study.erase(database(), campaign.name, people.name_of(campaign, person_id))
+    erased = erasure.erase(database(), campaign.name, people.name_of(campaign, person_id))
     notify(f"The name is erased. The work now stands under {erased}. {erasure.out_of_reach(database())}")
 
 

@@ -7,9 +7,8 @@ from typing import Any
 from flask import Blueprint, Response, g, request
 
 from mteval.admin.listing import summarize
-from mteval.campaigns.catalog import Campaign
-from mteval.campaigns.changes.across_study import follow_set_aside, rename_person
-from mteval.campaigns.changes.naming import merge_people
+from mteval.campaigns.catalog import Campaign, sharing_people
+from mteval.campaigns.changes.naming import merge_people, rename_person
 from mteval.campaigns.changes.wrong_link import past_links, replace_and_set_aside
 from mteval.campaigns.crowd.joining import find_open_link
 from mteval.campaigns.people import roster
@@ -43,9 +42,10 @@ def person(person_id: int) -> Response:
     with database().read() as connection:
         found = roster.person_by_id(connection, campaign.id, person_id)
         everyone = roster.annotator_ids(connection, campaign.id, roster.A_PERSON)
-        used = {
-            role: [each for each in past_links(connection, person_id, role) if each.work] for role in _ROLES
-        }
+        theirs = roster.find_everywhere(
+            connection, sharing_people(connection, campaign), campaign.name, found.name
+        )
+        used = {role: [each for each in past_links(connection, theirs, role) if each.work] for role in _ROLES}
     return render(
         "person",
         "people.person",
@@ -76,9 +76,8 @@ def new_link(person_id: int) -> None:
     if "set_aside" in request.form:
         number = request.form.get("link", type=int)
         link, done = replace_and_set_aside(database(), campaign.name, name, _role(), number)
-        link = follow_set_aside(database(), campaign.name, link, _role())
         g.new_links = {link.name: link.url(public_url())}
-        notify(done, filter(None, [link.note]))
+        notify(done)
         return
     [link] = _give_links(campaign, [name], replace=True)
     earlier = " The earlier one no longer works." if link.replaces else ""

@@ -206,11 +206,7 @@ class Run:
     def change(self):
         """Half of the changes are undone at once, which must leave no trace."""
         kind, lines = self.chance.choice(CHANGES), len(self.log())
-        before = (
-            outcome(self.database, self.folder, everything=kind != "load")
-            if self.chance.random() < 0.5
-            else None
-        )
+        before = outcome(self.database, self.folder) if self.chance.random() < 0.5 else None
         getattr(self, kind)()
         if before and len(self.log()) > lines:
             assert find_faults(self.database) == [], kind
@@ -218,7 +214,7 @@ class Run:
                 undo(self.database, "news")
             except InputError as error:
                 raise AssertionError(kind) from error
-            assert outcome(self.database, self.folder, everything=kind != "load") == before, kind
+            assert outcome(self.database, self.folder) == before, kind
 
 
 def run(database, folder, seed, steps=16):

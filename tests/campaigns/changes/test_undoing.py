@@ -10,6 +10,7 @@ from mteval.admin.archive import load_archive, write_archive
 from mteval.admin.invariants import find_faults
 from mteval.campaigns.catalog import reading
 from mteval.campaigns.changes.applying import apply, revising
+from mteval.campaigns.changes.deletion import delete_campaign
 from mteval.campaigns.changes.naming import merge_people, rename_person, rename_system
 from mteval.campaigns.changes.undoing import undo
 from mteval.campaigns.changes.updating import add_system, remove_system, update_campaign
@@ -23,6 +24,8 @@ from mteval.campaigns.lifecycle import set_state
 from mteval.campaigns.metrics.importing import import_metric
 from mteval.campaigns.metrics.stored import load_metrics
 from mteval.campaigns.people.exclusion import exclude, reinstate
+from mteval.campaigns.suites.modules import answer_developer_form, developer_form
+from mteval.dispatch.work import consent
 from mteval.errors import ConflictError, InputError
 from mteval.formats.text import InputFile
 from tests.support.adjudicators import ONE_FLAW, Adjudicator, voted_campaign
@@ -34,6 +37,7 @@ from tests.support.crowd import crowd_campaign, draft_of, joined, link_token, tr
 from tests.support.databases import contents
 from tests.support.preferences import import_choices, order_all, preference_campaign
 from tests.support.reports import import_rows
+from tests.support.suites import write_suite_campaign
 
 
 def file_of(folder, *lines, name="in.csv"):
@@ -277,7 +281,13 @@ def test_exported_ids_stay_and_no_two_campaigns_share_one(sqlite, tmp_path, cli)
     change(sqlite, sample=4)
     annotators(sqlite, "ana")[0].judge_all()
     assert before < ids("news")
-    assert not before & ids("other")
+    write_archive(sqlite, "news", tmp_path / "news.zip")
+    load_archive(sqlite, InputFile.at(tmp_path / "news.zip"), "copy")
+    assert (ids("news") & (ids("other") | ids("copy")), len(ids("copy"))) == (set(), 8)
+    for name in ("news", "other"):
+        delete_campaign(sqlite, name)
+    load_archive(sqlite, InputFile.at(tmp_path / "news.zip"))
+    assert before < ids("news")
 
 
 def test_a_table_whose_systems_are_swapped_is_refused(sqlite, tmp_path):
@@ -317,7 +327,7 @@ def test_a_revised_suite_gets_its_sentences_and_automatic_answers_back(database,
     create_campaign(database, read_campaign_file(InputFile.at(file)))
     [ana], yes = annotators(database, "ana"), dict.fromkeys(votes_of(database).protocol.ids, 1)
     ana.judge_all(lambda item: yes)
-    before = outcome(database, tmp_path, everything=at_once)
+    before = outcome(database, tmp_path)
     assert judges(database) == ["(automatic)"] * 2 + ["ana"] * 2
     for rows in ([("a", "Correct?"), ("c", "New?")], [("a", "Right?"), ("c", "Newer?")]):
         revise(*rows)
@@ -346,7 +356,43 @@ def test_pairs_that_an_import_brought_leave_no_trace_in_the_report(sqlite, tmp_p
     systems = ["alpha", "beta", "gamma", "delta"]
     preference_campaign(sqlite, segments=2, systems=systems, translations_per_screen=2, judgments_per_item=1)
     order_all(annotators(sqlite, "ana")[0])
-    before = [cli(command, "news", "--json").stdout for command in ("report", "status")]
+    commands = [("report", "news"), ("status", "news"), ("items", "news"), ("list",)]
+    before = [cli(*words, "--json").stdout for words in commands]
     import_choices(sqlite, tmp_path, *(f"1,alpha,{name},guest,alpha" for name in systems[1:]))
     undo(sqlite, "news")
-    assert [cli(command, "news", "--json").stdout for command in ("report", "status")] == before
+    assert [cli(*words, "--json").stdout for words in commands] == before
+
+
+def test_an_import_of_drafted_answers_leaves_no_column_behind(sqlite, tmp_path):
+    make_campaign(sqlite, protocol=ONE_FLAW)
+    before = outcome(sqlite, tmp_path)
+    import_judgments(
+        sqlite, "news", file_of(tmp_path, "segment,system,annotator,fine,prefilled", "1,alpha,bo,1,1")
+    )
+    undo(sqlite, "news")
+    assert outcome(sqlite, tmp_path) == before
+
+
+def test_an_imported_background_goes_again_and_a_later_consent_stays(sqlite, tmp_path):
+    asked = [{"id": "expert", "text": "Are you a translator?", "options": ["no", "yes"]}]
+    make_campaign(sqlite, protocol=ONE_FLAW, background=asked, crowd={"consent": "May we?"})
+    [ana] = annotators(sqlite, "ana")
+    for more in (("", ""), (",background_expert", ",yes")):
+        table = file_of(tmp_path, f"segment,system,annotator,fine{more[0]}", f"1,alpha,ana,1{more[1]}")
+        import_judgments(sqlite, "news", table)
+    consent(sqlite, ana.caller)
+    assert "Imported the background of 1 annotator" in undo(sqlite, "news")
+    assert (ana.next().status, judges(sqlite)) == ("background", ["ana"])
+
+
+def test_a_developers_answers_are_undone(sqlite, tmp_path):
+    create_campaign(sqlite, read_campaign_file(InputFile.at(write_suite_campaign(tmp_path))))
+    forms = []
+    for answer in ("By a lexicon", "By rules"):
+        forms.append(developer_form(sqlite, "probe", "old").rows)
+        answer_developer_form(
+            sqlite, "probe", "old", [{"phenomenon": "Words", "answer": "other", "other": answer}]
+        )
+    for form in reversed(forms):
+        undo(sqlite, "probe")
+        assert developer_form(sqlite, "probe", "old").rows == form

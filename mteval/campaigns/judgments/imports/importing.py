@@ -9,7 +9,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from mteval.campaigns.catalog import Campaign, changing, reading
-from mteval.campaigns.changes.log import journaled
+from mteval.campaigns.changes.log import journaled, log_change
 from mteval.campaigns.corpus import load_corpus
 from mteval.campaigns.judgments.imports.matching import Matched, match_items, not_yet_stored
 from mteval.campaigns.judgments.imports.storing import store
@@ -134,7 +134,11 @@ def store_rows(
     if dry_run:
         return imported
     if not len(new):
-        add_answers(connection, campaign, told)
+        with journaled(connection, campaign):
+            add_answers(connection, campaign, told)
+            if told:
+                done = f"Imported the background of {plural(len(told), 'annotator')}."
+                log_change(connection, campaign, done, ["background"])
         return imported
     with journaled(connection, campaign):
         number = store(connection, campaign, new, progress)

@@ -4,7 +4,7 @@ from flask import Blueprint, Response, request
 
 from mteval.admin.contents import contents_of
 from mteval.campaigns.catalog import Campaign, reading
-from mteval.campaigns.changes import across_study, deletion, naming, updating
+from mteval.campaigns.changes import deletion, naming, undoing, updating
 from mteval.campaigns.changes.editing import edited_draft
 from mteval.campaigns.changes.items import has_own_judgments
 from mteval.campaigns.changes.log import load_changes
@@ -107,7 +107,7 @@ def remove_metric() -> None:
 @blueprint.post("/settings/undo")
 @answered_by(page)
 def undo() -> None:
-    notify(across_study.undo(database(), current_campaign().name, request.form.get("change", 0, type=int)))
+    notify(undoing.undo(database(), current_campaign().name, request.form.get("change", 0, type=int)))
 
 
 @blueprint.get("/settings/deletion")
