@@ -42,12 +42,13 @@ def was_turned(assignment: t.AnyRow, handle: str) -> bool:
 
 def make_handle(salt: str, item_id: int, showing: int, *, turned: bool) -> str:
     handle = hashlib.blake2b(f"{item_id}:{showing}".encode(), key=salt.encode(), digest_size=12).hexdigest()
-    return _opposite(handle) if turned else handle
+    return opposite(handle) if turned else handle
 
 
 def looking_for(annotator_id: int, handle: str) -> dict[str, object]:
-    return {"annotator": annotator_id, "handle": handle, "opposite": _opposite(handle)}
+    return {"annotator": annotator_id, "handle": handle, "opposite": opposite(handle)}
 
 
-def _opposite(handle: str) -> str:
+def opposite(handle: str) -> str:
+    """A pair's id in its other order."""
     return handle[:-1] + handle[-1:].translate(_NEIGHBOURS)

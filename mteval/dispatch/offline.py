@@ -28,6 +28,7 @@ from mteval.dispatch.crowd.participation import (
     must_consent,
     save_participation,
 )
+from mteval.dispatch.handles import opposite
 from mteval.dispatch.messages import MAX_COMMENT_CHARACTERS, ShownItem, Submission
 from mteval.dispatch.screens import arrange, numbered
 from mteval.dispatch.showing import ASSIGNMENTS, shown_item
@@ -233,10 +234,19 @@ def _items(worker: Worker, *, held: bool) -> list[SheetItem]:
     people = _people(worker.connection, worker.campaign)
     person = next(code for code, each in people.items() if each.annotator_id == worker.id and not each.author)
     rows = worker.connection.execute(query, {"annotator": worker.id})
-    items = [_sheet_item(person, shown_item(worker.campaign, row)) for row in rows]
+    shown = [shown_item(worker.campaign, row) for row in rows]
+    # Two people who are merged may have seen a pair in either order.
+    shown += [_turned(item) for item in shown if item.other is not None and not held]
+    items = [_sheet_item(person, item) for item in shown]
     if worker.campaign.wording == first_wording(worker.connection, worker.campaign):
         return items
     return [replace(item, code=f"{item.code}.{worker.campaign.wording}") for item in items]
+
+
+def _turned(pair: ShownItem) -> ShownItem:
+    return pair.model_copy(
+        update={"id": opposite(pair.id), "translation": pair.other, "other": pair.translation}
+    )
 
 
 def _handle(item: SheetItem) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import exists, update
 
 from mteval.campaigns.judgments.counting import ITS_ASSIGNMENT, NOT_WITHDRAWN, encode_answers
+from mteval.dispatch.handles import opposite
 from mteval.dispatch.messages import Submission
 from mteval.dispatch.recording import record_judgment
 from mteval.dispatch.showing import ASSIGNMENTS, ITS_JUDGMENT, as_shown
@@ -37,7 +38,8 @@ def store_copy(
     """
     history = defaultdict[str, list[t.AnyRow]](list)
     for revision in worker.connection.execute(_REVISIONS, {"annotator": worker.id}):
-        history[revision.handle].append(revision)
+        for handle in (revision.handle, opposite(revision.handle)):
+            history[handle].append(revision)
     older = [] if replace else _older_rows(worker, history, rows, empty, saved)
     dated = []
     for row in (row for line, row in rows.items() if line not in older):
@@ -46,7 +48,7 @@ def store_copy(
         unclear = bool(latest and latest.unclear)
         record_judgment(worker, row.model_copy(update={"unclear": unclear}), "person", offline=True)
         if not latest or not _repeats(worker, row, latest) or (not older and _given_at(latest) < saved):
-            dated.append(row.item)
+            dated += [row.item, opposite(row.item)]
     for handles in chunks(dated):
         answered = exists().where(ITS_JUDGMENT, t.assignment.c.handle.in_(handles))
         theirs = update(t.judgment).where(t.judgment.c.annotator_id == worker.id, answered)
@@ -101,5 +103,5 @@ def _repeats(worker: Worker, row: Submission, revision: t.AnyRow) -> bool:
     same_comment = nfc(row.comment or "").strip() == (revision.comment or "")
     return (
         same_comment
-        and encode_answers(protocol, as_shown(worker.campaign, revision, given)) == revision.answers
+        and encode_answers(protocol, as_shown(worker.campaign, revision, given, row.item)) == revision.answers
     )

@@ -274,3 +274,19 @@ def test_two_preferences_stay_apart_in_imports_exports_and_reports(sqlite, cli, 
         pairs = [*report["pairs"], *report["preferences"]["fluent"]["pairs"]]
         records = [tuple(pair[key] for key in ("a", "wins", "ties", "losses")) for pair in pairs]
         assert records == [("alpha", 2, 0, 0), ("beta", 2, 1, 0)]
+
+
+def test_a_workbook_keeps_its_own_sides_after_a_merge_with_someone_who_saw_them_turned(sqlite, tmp_path, cli):
+    preference_campaign(sqlite, segments=16, judgments_per_item=2)
+    for name in ("ann", "Berta"):
+        hand_out_sheet(sqlite, "news", name, tmp_path / f"{name}.xlsx", 16, 1)
+    book = openpyxl.load_workbook(tmp_path / "ann.xlsx")
+    for row in book["Judgments"].iter_rows(min_row=2):
+        row[4].value = "first" if "alpha" in row[2].value else "second"
+    book.save(tmp_path / "ann.xlsx")
+    cli("sheet", "release", "news", "ann")
+    cli("rename", "ann", "Berta", "--person-of", "news", "--merge")
+    for count in (16, 0):
+        assert f"Stored {count} new" in cli("sheet", "read", "news", tmp_path / "ann.xlsx").stdout
+    cli("export", "news", "-o", tmp_path / "choices.csv")
+    assert pd.read_csv(tmp_path / "choices.csv").winner.tolist() == ["alpha"] * 16
