@@ -15,7 +15,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspe
 
 from mteval.errors import InputError, NotFoundError, UnavailableError
 from mteval.scratch import scratch_folder
-from mteval.store.snapshot import copy_sqlite, is_read_only, read_only_uri
+from mteval.store.snapshot import copy_sqlite, is_read_only, read_only_uri, readable
 from mteval.version import __version__
 
 DEFAULT_LOCATION = "mteval.db"
@@ -261,7 +261,7 @@ def open_database(
 ) -> Database:
     """Open a path or a SQLAlchemy URL (by default ``MTEVAL_DB``, else ./mteval.db) and migrate it."""
     with opened_as_it_is(location, create=create, wait_seconds=wait_seconds) as database:
-        if database.read_only and not _is_up_to_date(database):
+        if database.read_only and (database.url != database_url(location) or not _is_up_to_date(database)):
             return _migrated_copy(database)
         _bring_up_to_date(database)
     # It holds no connection yet, so a server's workers can be forked from this process.
@@ -284,7 +284,7 @@ def _is_up_to_date(database: Database) -> bool:
 
 
 def _migrated_copy(database: Database) -> Database:
-    """Of a read-only file in an older schema. It is read-only too, and lasts as long as it is in use."""
+    """Of a read-only file that cannot serve as it is. It is read-only too, and lasts while it is in use."""
     with ExitStack() as stack:
         path = stack.enter_context(scratch_folder()) / Path(str(database)).name
         copy_sqlite(database.url, path)
@@ -340,9 +340,12 @@ def opened_as_it_is(
             )
         if path.is_dir() or not path.parent.is_dir():
             raise InputError(f"{path} cannot be a database. Name a file in a folder that exists.")
-    with Database(url, wait_seconds) as database:
+    with ExitStack() as stack:
+        database = stack.enter_context(Database(url, wait_seconds))
         try:
+            if database.is_sqlite and (copy := stack.enter_context(readable(path))) != path:
+                database = stack.enter_context(Database(database_url(copy)))
             yield database
-        except exc.DatabaseError as error:
-            cause = str(error.orig).partition("\n")[0]
+        except (exc.DatabaseError, sqlite3.DatabaseError) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
             raise InputError(f"{database} cannot be opened as an mteval database: {cause}.") from None

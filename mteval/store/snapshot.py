@@ -1,6 +1,7 @@
 """SQLite files: reading one that cannot be written, and writing one that is whole or absent."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -22,6 +23,25 @@ def is_read_only(path: Path) -> bool:
 def read_only_uri(path: Path) -> str:
     """Without a log beside the file nobody is writing, and SQLite need not make one to read it."""
     return f"{path.resolve().as_uri()}?{'mode=ro' if Path(f'{path}-wal').exists() else 'immutable=1'}"
+
+
+@contextmanager
+def readable(path: Path) -> Iterator[Path]:
+    """The file itself, unless it is read-only and has a log without the index that SQLite reads that by.
+
+    Then it is a read-only copy into which the log has been folded.
+    """
+    if not (is_read_only(path) and Path(f"{path}-wal").exists()) or Path(f"{path}-shm").exists():
+        yield path
+        return
+    with scratch_folder() as folder:
+        copy = folder / path.name
+        for ending in ("", "-wal"):
+            shutil.copyfile(f"{path}{ending}", f"{copy}{ending}")
+        with closing(sqlite3.connect(copy)) as connection:
+            connection.execute("PRAGMA journal_mode=DELETE")
+        copy.chmod(0o444)
+        yield copy
 
 
 @contextmanager

@@ -1,5 +1,8 @@
+import json
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -24,3 +27,14 @@ def test_a_read_only_file_is_listed_reported_on_and_exported(sqlite, cli, tmp_pa
     cli("export", "news", "-o", "out.csv", "--db", file)
     assert "read-only" in cli("pause", "news", "--db", file, fails=True).stderr
     assert [path.read_bytes() for path in tmp_path.glob(f"{file}*")] == [before]
+
+
+def test_a_read_only_copy_with_its_log_has_the_judgments_in_that(sqlite, cli, tmp_path):
+    make_campaign(sqlite)
+    annotators(sqlite, "ana")[0].judge_all()
+    for ending in ("", "-wal"):
+        Path(shutil.copy(f"mteval.db{ending}", f"copy.db{ending}")).chmod(0o444)
+    cli("backup", "backup.db", "--db", "copy.db")
+    for file in ("copy.db", "backup.db"):
+        assert json.loads(cli("status", "news", "--json", "--db", file).stdout)["judgments"] == 8
+    assert sorted(path.name for path in tmp_path.glob("copy.db*")) == ["copy.db", "copy.db-wal"]
