@@ -35,7 +35,7 @@ from sqlalchemy import (
 from mteval.admin.invariants import find_faults
 from mteval.admin.release import Release, readme
 from mteval.campaigns.catalog import Campaign, Study, check_names, find_study, list_campaigns
-from mteval.campaigns.judgments.vacancies import release_leases
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.settings import clean_name
 from mteval.errors import ConflictError, InputError, plural
 from mteval.formats.limits import MAX_LINE_CHARACTERS
@@ -45,8 +45,8 @@ from mteval.scratch import scratch_folder
 from mteval.store import tables as t
 from mteval.store.bulk import insert_many
 from mteval.store.database import Database, database_url, known_revisions, migrate
-from mteval.store.journal import Journal, renumber_journals
-from mteval.store.ownership import Rows, campaign_tables, insert_campaign, rows_of
+from mteval.store.journal import Journal, copy_campaign
+from mteval.store.ownership import Rows, campaign_tables, rows_of
 from mteval.version import __version__
 
 MAX_UNPACKED_BYTES = 4 * 2**30
@@ -136,7 +136,7 @@ def load_archive(database: Database, file: InputFile, name: str | None = None) -
                     raise ConflictError(
                         f'A campaign named "{each.name}" already exists. Give this one another name.'
                     )
-                renumber_journals(target, insert_campaign(target, _rows_for(target, source, each)))
+                copy_campaign(target, _rows_for(target, source, each))
             check_names(target)
     return name
 

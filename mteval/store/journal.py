@@ -8,15 +8,15 @@ import hashlib
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 from sqlalchemy import Connection, LargeBinary, Table, select, update
 
 from mteval.store import tables as t
-from mteval.store.bulk import reserve_ids, spend_id
-from mteval.store.ownership import NewIds, belongs, campaign_tables
+from mteval.store.bulk import spend_id
+from mteval.store.ownership import belongs, campaign_tables, insert_campaign
 
 #: How far a change reaches. Each scope takes in "settings", which is quick to read at any size.
 Scope = Literal["settings", "assignments", "texts"]
@@ -152,13 +152,12 @@ class Journal:
                 spend_id(connection, table, campaign_id, max(row["id"] for row in rows.removed))
 
 
-def renumber_journals(connection: Connection, new_ids: NewIds) -> None:
-    """After a campaign has been stored under other ids. What its journals say of links is dropped."""
-    change, [campaign_id] = t.changes.change, filter(None, new_ids[t.campaign].values())
-    stored = select(change.c.id, change.c.journal).where(change.c.campaign_id == campaign_id)
-    journals = {number: Journal.unpack(each) for number, each in connection.execute(stored) if each}
-    cells = []
-    for journal in journals.values():
+def copy_campaign(connection: Connection, rows: Callable[[Table], Iterable[Row]]) -> None:
+    """Store a campaign under new ids, in its journals too. What those say of links is dropped."""
+    change = t.changes.change
+    journals = [row["journal"] and Journal.unpack(row["journal"]) for row in rows(change)]
+    cells, named = [], defaultdict[Table, set[int]](set)
+    for journal in filter(None, journals):
         for table in journal.tables.keys() - set(campaign_tables()):
             del journal.tables[table]
         for row in journal.of(t.item).removed:
@@ -166,16 +165,17 @@ def renumber_journals(connection: Connection, new_ids: NewIds) -> None:
             row.pop("code", None)
         for table, row in journal.rows():
             parents = {key.parent.name: key.column.table for key in table.foreign_keys} | {"id": table}
-            cells += [(row, name, each) for name, each in parents.items() if name in row and each in new_ids]
-    gone = defaultdict[Table, set[int]](set)
+            cells += [(row, name, each) for name, each in parents.items() if row.get(name) is not None]
     for row, name, parent in cells:
-        if row[name] not in new_ids[parent]:
-            gone[parent].add(row[name])
-    for table, ids in gone.items():
-        new_ids[table].update(
-            zip(sorted(ids), reserve_ids(connection, table, campaign_id, len(ids)), strict=True)
-        )
-    for row, name, parent in cells:
+        named[parent].add(row[name])
+    new_ids = insert_campaign(connection, rows, named)
+    for row, name, parent in (cell for cell in cells if cell[2] in new_ids):
         row[name] = new_ids[parent][row[name]]
-    for number, journal in journals.items():
-        connection.execute(update(change).where(change.c.id == number).values(journal=journal.pack()))
+    lines = (
+        select(change.c.id)
+        .where(change.c.campaign_id.in_(new_ids[t.campaign].values()))
+        .order_by(change.c.id)
+    )
+    for line, journal in zip(connection.scalars(lines).all(), journals, strict=True):
+        if journal:
+            connection.execute(update(change).where(change.c.id == line).values(journal=journal.pack()))

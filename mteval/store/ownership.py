@@ -1,12 +1,12 @@
 """One campaign's rows in every table, found by following the foreign keys."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, Table, delete, select
 
 from mteval.store import tables as t
-from mteval.store.bulk import chunks, insert_many, insert_with_ids
+from mteval.store.bulk import chunks, insert_many, insert_with_ids, reserve_ids
 
 Rows = Iterable[dict[str, Any]]
 #: By table and old id.
@@ -23,20 +23,27 @@ def rows_of(connection: Connection, table: Table, campaign_id: int) -> Iterator[
     return map(dict, connection.execute(query, execution_options={"yield_per": 10_000}).mappings())
 
 
-def insert_campaign(connection: Connection, rows: Callable[[Table], Rows]) -> NewIds:
-    """Insert one campaign's rows under new ids, which keep the order of the old."""
-    tables = campaign_tables()
-    parents = {key.column.table for table in tables for key in table.foreign_keys}
-    new_ids: NewIds = {table: {None: None} for table in parents}
-    for table in tables:
-        keys = {key.parent.name: new_ids[key.column.table] for key in table.foreign_keys}
-        for chunk in chunks(rows(table)):
-            old_ids = [row.pop("id", None) for row in chunk]
-            moved = [row | {name: ids[row[name]] for name, ids in keys.items()} for row in chunk]
-            if table in parents:
-                new_ids[table].update(zip(old_ids, insert_with_ids(connection, table, moved), strict=True))
-            else:
-                insert_many(connection, table, moved)
+def insert_campaign(
+    connection: Connection, rows: Callable[[Table], Rows], named: Mapping[Table, set[int]]
+) -> NewIds:
+    """Insert one campaign's rows under new ids, which keep the order of the old.
+
+    The ids that are ``named`` get new ones too, even where no row has them.
+    """
+    [campaign] = rows(t.campaign)
+    old_id = campaign.pop("id")
+    [campaign_id] = insert_with_ids(connection, t.campaign, [campaign])
+    new_ids: NewIds = {t.campaign: {old_id: campaign_id}}
+    for table in (each for each in campaign_tables() if each not in (t.campaign, t.changes.spent_id)):
+        columns = {key.parent.name: new_ids[key.column.table] for key in table.foreign_keys}
+        if columns_referring_to(table):
+            old = sorted({row["id"] for row in rows(table)}.union(named.get(table, ())))
+            new = reserve_ids(connection, table, campaign_id, len(old)) if old else []
+            columns["id"] = new_ids[table] = {None: None, **dict(zip(old, new, strict=True))}
+        kept = ({name: row[name] for name in row if name != "id" or "id" in columns} for row in rows(table))
+        insert_many(
+            connection, table, (row | {name: ids[row[name]] for name, ids in columns.items()} for row in kept)
+        )
     return new_ids
 
 
