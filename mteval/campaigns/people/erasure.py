@@ -1,19 +1,19 @@
 """Erasing who a person is. Their work stays."""
 
 import glob
-import re
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
-from sqlalchemy import Connection, exc, inspect, select, update
+import regex
+from sqlalchemy import Connection, exc, exists, inspect, select, update
 
 from mteval.campaigns.catalog import Campaign, Study, changing_study
 from mteval.campaigns.changes.log import Change, load_changes, load_journal, log_change
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.judgments.standing import People
-from mteval.campaigns.judgments.vacancies import release_leases
 from mteval.campaigns.people.background import erase_answers
 from mteval.campaigns.people.roster import SET_ASIDE, find_everywhere, forget_names, remember_name
 from mteval.campaigns.people.studies import Membership
@@ -27,9 +27,10 @@ from mteval.store.scrubbing import scrub
 from mteval.store.tables.changes import change
 from mteval.store.tables.crowd import member
 
-_NEW_NAME = re.compile(r'(?:Renamed|Merged) the person "(.*)" (?:to|into) "(.*)"\.')
+_NEW_NAME = regex.compile(r'(?:Renamed|Merged) the person "(.*)" (?:to|into) "(.*)"\.')
 _NO_REASON = "The reason was erased with the name."
-_LETTER = "a-z\u00df-\u024f\u0370-\u04ff"
+#: Not inside a number, nor inside a word of a script with capitals. "AnnRatings" is two words.
+_EDGE = r"(?!(?<=\d)\d|(?<=\p{LC})\p{Ll}|(?<=\p{Lu})\p{Lu}(?!\p{Ll}))"
 
 
 def out_of_reach(database: Database) -> str:
@@ -74,7 +75,7 @@ class _Erasure:
     #: Theirs, and the ids of the joint changes to them.
     keys: set[str]
     #: Finds their names in free text. Its group ``other`` is someone else's name that begins alike.
-    mentions: re.Pattern[str]
+    mentions: regex.Pattern[str]
     #: The new texts of the log's lines, by id.
     lines: Mapping[int, str]
 
@@ -102,13 +103,17 @@ class _Erasure:
         ours = change.c.campaign_id == self.campaign.id
         for line, text in self.lines.items():
             connection.execute(update(change).where(ours, change.c.id == line).values(text=text))
-        c = t.judgment_import.c
-        for key, file in connection.execute(
-            select(c.id, c.file).where(c.campaign_id == self.campaign.id)
-        ).all():
-            connection.execute(
-                update(t.judgment_import).where(c.id == key).values(file=self.without_names(file))
+        c, j = t.judgment_import.c, t.judgment.c
+        shared = exists().where(j.import_id == c.id, j.annotator_id.not_in(self.ids))
+        imports = select(c.id, c.file, shared).where(c.campaign_id == self.campaign.id)
+        for key, file, is_shared in connection.execute(imports).all():
+            # A file of their rows alone may well be named after them in other words.
+            name = (
+                self.without_names(file)
+                if is_shared or not self.ids
+                else self.erased + self.without_names(PurePath(file).suffix)
             )
+            connection.execute(update(t.judgment_import).where(c.id == key).values(file=name))
 
 
 def _erase_person(connection: Connection, study: Study, theirs: Sequence[Membership]) -> list[_Erasure]:
@@ -131,8 +136,7 @@ def _erase_person(connection: Connection, study: Study, theirs: Sequence[Members
         release_leases(connection, campaign.id, t.annotator.c.id == row.id)
     for campaign in study.campaigns:
         ids, log = [row.id for row in own.get(campaign.id, [])], logs[campaign.id]
-        everyone = select(t.annotator.c.name).where(t.annotator.c.campaign_id == campaign.id)
-        others = connection.scalars(everyone.where(t.annotator.c.id.not_in(ids))).all()
+        others = _others_names(connection, campaign, ids)
         # Where they have no row, such a name is a namesake's.
         meant = names if ids else names.difference(others)
         lines = _lines_without(log, keys, meant, erased)
@@ -147,6 +151,15 @@ def _with_merged(connection: Connection, person: t.AnyRow) -> list[t.AnyRow]:
     people = People(connection, person.campaign_id)
     merged = (row for row in people.by_id.values() if row.merged_into)
     return [person, *(row for row in merged if people.owner(row.key).id == person.id)]
+
+
+def _others_names(connection: Connection, campaign: Campaign, ids: Collection[int]) -> set[str]:
+    """Those that they have, and those that they had."""
+    names = select(t.annotator.c.name, t.former_name.c.name).outerjoin(t.former_name)
+    rows = connection.execute(
+        names.where(t.annotator.c.campaign_id == campaign.id, t.annotator.c.id.not_in(ids))
+    )
+    return {name for row in rows for name in row if name}
 
 
 def _may_name(log: Sequence[Change], keys: Collection[str]) -> list[Change]:
@@ -167,7 +180,7 @@ def _all_names(log: Sequence[Change], keys: Collection[str], name: str) -> set[s
 def _lines_without(
     log: Sequence[Change], keys: Collection[str], names: Collection[str], erased: str
 ) -> dict[int, str]:
-    quoted = re.compile(rf'(?<=")(?:{"|".join(map(re.escape, names)) or "(?!)"})(?=")')
+    quoted = regex.compile(rf'(?<=")(?:{"|".join(map(regex.escape, names)) or "(?!)"})(?=")')
     return {
         line.id: quoted.sub(erased, line.text) for line in _may_name(log, keys) if quoted.search(line.text)
     }
@@ -177,16 +190,14 @@ def _is_about(line: Change, keys: Collection[str]) -> bool:
     return any(subject.partition(" ")[2] in keys for subject in line.about)
 
 
-def _mentions(names: Collection[str], others: Collection[str]) -> re.Pattern[str]:
+def _mentions(names: Collection[str], others: Collection[str]) -> regex.Pattern[str]:
     def any_of(these: Collection[str]) -> str:
-        spelled = (r"[\W_]*".join(re.findall(r"[^\W_]+", each)) or re.escape(each) for each in these)
-        whole = (each + (r"(?!\d)" if each[-1].isdigit() else "") for each in spelled)
-        return "|".join(sorted(whole, key=len, reverse=True)) or "(?!)"
+        spelled = (r"[\W_]*".join(regex.findall(r"[^\W_]+", each)) or regex.escape(each) for each in these)
+        return "|".join(sorted(spelled, key=len, reverse=True)) or "(?!)"
 
-    own = re.compile(any_of(names), re.IGNORECASE)
+    own = regex.compile(any_of(names), regex.IGNORECASE)
     longer = [each for each in others if own.search(each) and not own.fullmatch(each)]
-    either = f"(?P<other>{any_of(longer)})|{own.pattern}"
-    return re.compile(f"(?<![{_LETTER}0-9])(?:{either})(?![{_LETTER}])", re.IGNORECASE)
+    return regex.compile(f"{_EDGE}(?i:(?P<other>{any_of(longer)})|{own.pattern}){_EDGE}")
 
 
 def _erase_from_journals(

@@ -4,6 +4,7 @@ Of an erased name only a salted scrypt digest is kept. That can confirm a guess,
 """
 
 import hashlib
+import math
 import secrets
 import time
 from collections import Counter
@@ -15,8 +16,8 @@ from sqlalchemy import ColumnElement, Connection, and_, exists, func, insert, se
 from mteval.campaigns.catalog import Campaign, Study, campaign_by_id, changing_study, find_study
 from mteval.campaigns.changes.log import journaled, log_change, undoable_in_study
 from mteval.campaigns.judgments.counting import NOT_WITHDRAWN
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.judgments.standing import People
-from mteval.campaigns.judgments.vacancies import release_leases
 from mteval.campaigns.people.studies import Membership, join_namesakes, memberships, recognize, same_people
 from mteval.campaigns.people.tokens import (
     Role,
@@ -320,12 +321,15 @@ def forget_names(connection: Connection, campaign_id: int, people: Collection[in
     rows = _former_names(connection, campaign_id)
     # One salt for the campaign, so that looking a name up costs one digest however many were erased.
     salt = next((row.salt for row in rows if row.salt), secrets.token_hex(16))
-    for row in (row for row in rows if row.name and row.annotator_id in people):
+    theirs = [row for row in rows if row.name and row.annotator_id in people]
+    # About one other name in a hundred fits any hint, however many there are.
+    digits = 2 + math.ceil(math.log(max(len(theirs) + sum(bool(row.salt) for row in rows), 1), 16))
+    for row in theirs:
         digest = {
             "name": None,
             "salt": salt,
             "digest": _digest(row.name, salt),
-            "hint": _hint(row.name, salt),
+            "hint": _hint(row.name, salt)[:digits],
         }
         connection.execute(update(t.former_name).where(t.former_name.c.id == row.id).values(digest))
 
@@ -336,9 +340,9 @@ def present_names(connection: Connection, campaign_id: int, names: Iterable[str]
         return {}
     people, salts = People(connection, campaign_id), {row.salt for row in rows if row.salt}
     known, present = {row.name or row.digest: row for row in rows}, {}
-    hints = {row.hint for row in rows if row.salt}
+    hints = tuple({row.hint or "" for row in rows if row.salt})
     for name in names:
-        forms = (name, *(_digest(name, salt) for salt in salts if hints & {None, _hint(name, salt)}))
+        forms = (name, *(_digest(name, salt) for salt in salts if _hint(name, salt).startswith(hints)))
         if had := max((known[each] for each in forms if each in known), key=lambda row: row.id, default=None):
             present[name] = people.owner(people.by_id[had.annotator_id].key).name
     return present
@@ -350,7 +354,7 @@ def _former_names(connection: Connection, campaign_id: int) -> Sequence[t.AnyRow
 
 
 def _hint(name: str, salt: str) -> str:
-    return hashlib.sha256(f"{salt}:{name}".encode()).hexdigest()[:2]
+    return hashlib.sha256(f"{salt}:{name}".encode()).hexdigest()
 
 
 def _digest(name: str, salt: str) -> str:

@@ -41,7 +41,7 @@ def test_no_name_is_left_and_nobody_elses_is_touched(database, tmp_path):
     journals = [zlib.decompress(row["journal"]) for row in stored["change"] if row["journal"]]
     left = repr([stored, journals]).lower().replace("kovacs eva", "").replace("kovacs_eva", "")
     assert [name for name in ("zolt", "kovacs", "z. k.") if name in left] == []
-    assert [row["file"] for row in stored["judgment_import"]] == [f"{erased}-1.csv", "kovacs_eva.csv"]
+    assert [row["file"] for row in stored["judgment_import"]] == [f"{erased}.csv", "kovacs_eva.csv"]
     assert 'Excluded "Kovacs Eva".' in log_of(database)
     for number in (None, 3, 4):
         with pytest.raises(ConflictError, match="An erasure is final"):
@@ -71,9 +71,23 @@ def test_a_rename_costs_an_import_no_digest(sqlite, tmp_path, monkeypatch):
 
 def test_an_erasure_costs_few_other_names_a_digest(sqlite, tmp_path, monkeypatch):
     make_campaign(sqlite, protocol=ONE_FLAW)
-    annotators(sqlite, "ana")
-    erase(sqlite, "news", "ana")
+    for person in annotators(sqlite, *(f"gone{number}" for number in range(20))):
+        erase(sqlite, "news", person.name)
     digested = []
     monkeypatch.setattr(roster, "_digest", lambda name, salt: digested.append(name))
-    load(sqlite, tmp_path / "in.csv", *(f"worker{number}" for number in range(100)))
-    assert len(digested) < 10
+    load(sqlite, tmp_path / "in.csv", *(f"worker{number}" for number in range(1_000)))
+    assert len(digested) < 40
+
+
+def test_a_name_is_found_wherever_a_word_or_number_ends(sqlite, tmp_path):
+    make_campaign(sqlite, protocol=ONE_FLAW)
+    load(sqlite, tmp_path / "hers.csv", "Ann")
+    load(sqlite, tmp_path / "Ann Lee.csv", "Ann Lee")
+    rename_person(sqlite, "news", "Ann Lee", "Lee")
+    for at, name in enumerate(("AnnRatings", "round2ANN", "평가ann", "annotated", "JOANN")):
+        load(sqlite, tmp_path / f"{name}.csv", f"other {at}")
+    erased = erase(sqlite, "news", "Ann")
+    files = [
+        row["file"].removesuffix(".csv").replace(erased, "*") for row in contents(sqlite)["judgment_import"]
+    ]
+    assert files == ["*", "Ann Lee", "*Ratings", "round2*", "평가*", "annotated", "JOANN"]
