@@ -95,7 +95,8 @@ def load_sequential_test(connection: Connection, campaign: Campaign) -> Sequenti
         )
         for row in connection.execute(made)
     }
-    stopped = {name: each for name, each in latest.items() if not each.undone_by}
+    in_order = sorted((latest[name] for name in systems if name in latest), key=lambda each: each.look)
+    stopped = {each.system: each for each in in_order if not each.undone_by}
     contenders = [name for name in systems if name not in stopped]
     looks, sample, saved = connection.execute(
         select(
@@ -110,11 +111,14 @@ def load_sequential_test(connection: Connection, campaign: Campaign) -> Sequenti
             .scalar_subquery(),
         )
     ).one()
+    if len(contenders) == 1:
+        # With nobody left to test, the analyses that found the winner are not taken again.
+        looks = max([looks, *(each.look for each in stopped.values())])
     over = len(contenders) == 1 or looks == len(SHARES)
     return SequentialTest(
         contenders=contenders,
-        stopped=sorted(stopped.values(), key=lambda each: each.look),
-        undone=[each for each in latest.values() if each.undone_by],
+        stopped=list(stopped.values()),
+        undone=[each for each in in_order if each.undone_by],
         looks=looks,
         next_look_segments=None if over else interim_size(looks + 1, sample),
         judgments_saved=saved or 0,
@@ -187,7 +191,8 @@ class _Review:
     def run(self, cause: str) -> None:
         changed = {each.id for each in self.analyses if self._has_changed(each)}
         for each in self.analyses:
-            if each.id in changed:
+            # The stops of one that is no longer in force were last checked on other judgments than its own.
+            if each.id in changed or not each.in_force:
                 self._check_stops(each, cause)
         if not self.contenders:
             self._undo(list(self.stopped), cause)
