@@ -19,8 +19,9 @@ from mteval.campaigns.judgments.counting import (
     has_text,
 )
 from mteval.campaigns.judgments.reassessing import all_items
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.judgments.standing import misstated, misstated_rulings, restate_rulings
-from mteval.campaigns.judgments.vacancies import ROOM, release_leases, rewind_cursors, settle
+from mteval.campaigns.judgments.vacancies import ROOM, rewind_cursors, settle
 from mteval.campaigns.people.roster import JUDGED_ASSIGNMENTS, recount_judged
 from mteval.campaigns.winner.analyses import review
 from mteval.campaigns.winner.stopping import follow_stops, wrongly_open, wrongly_stopped

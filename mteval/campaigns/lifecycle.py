@@ -10,7 +10,7 @@ from mteval.campaigns.adjudication.tiebreaks import recount
 from mteval.campaigns.catalog import Campaign, changing_study, find_study
 from mteval.campaigns.changes.log import journaled, log_change
 from mteval.campaigns.judgments.counting import LEASED
-from mteval.campaigns.judgments.vacancies import release_leases
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.winner.analyses import analyze_if_due
 from mteval.errors import listed, plural
 from mteval.store import tables as t

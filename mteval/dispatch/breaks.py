@@ -7,7 +7,8 @@ can go on.
 from sqlalchemy import ColumnElement, and_, func, select, update
 
 from mteval.campaigns.judgments.counting import DEALT_WITH, HAS_FREE_ASSIGNMENT, LEASED
-from mteval.campaigns.judgments.vacancies import release_leases, settle
+from mteval.campaigns.judgments.releasing import release_leases
+from mteval.campaigns.judgments.vacancies import settle
 from mteval.dispatch.batches import NEW_TO_ANNOTATOR, first_possible_return, has_open_items
 from mteval.dispatch.messages import EarlyEnd
 from mteval.dispatch.worker import Worker

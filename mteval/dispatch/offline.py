@@ -14,8 +14,8 @@ from mteval.campaigns.catalog import Campaign, changing, find_campaign, reading
 from mteval.campaigns.changes.log import count_merges
 from mteval.campaigns.changes.wordings import earlier_protocols, first_wording
 from mteval.campaigns.judgments.counting import LEASED
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.judgments.standing import People
-from mteval.campaigns.judgments.vacancies import release_leases
 from mteval.campaigns.media import has_media
 from mteval.campaigns.people.roster import ensure_annotators, person_name
 from mteval.campaigns.people.tokens import Caller

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, insert, select, update
 
-from mteval.campaigns.adjudication.tiebreaks import break_ties
+from mteval.campaigns.adjudication.tiebreaks import break_ties, recount
 from mteval.campaigns.changes.wordings import wording_answered
 from mteval.campaigns.judgments.counting import encode_answers
 from mteval.campaigns.judgments.vacancies import next_seat, purpose_of_next, settle
@@ -133,7 +133,7 @@ def record_skip(worker: Worker, skip: Skip) -> None:
     if assignment.state != "skipped" or _tidy(skip.reason):
         skipped = {"state": "skipped", "skip_reason": _tidy(skip.reason), "changed_at": worker.now}
         worker.connection.execute(_SET_ASSIGNMENT, {"assignment": assignment.id, **skipped})
-        settle(worker.connection, worker.campaign.id, [assignment.item_id])
+        recount(worker.connection, worker.campaign, [assignment.item_id])
         if assignment.showing == 0:
             note_work(worker.connection, worker.campaign, assignment.item_id)
 

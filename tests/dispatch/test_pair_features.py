@@ -16,7 +16,7 @@ from mteval.admin.items import Search, find_items, item_records
 from mteval.admin.rehearsal import MANNERS, rehearse
 from mteval.campaigns.catalog import reading
 from mteval.campaigns.judgments.counting import LEASED
-from mteval.campaigns.judgments.vacancies import release_leases
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.data.corpus import Corpus
 from mteval.data.options import Adjudication
 from mteval.dispatch import work

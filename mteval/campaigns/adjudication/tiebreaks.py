@@ -65,6 +65,10 @@ class ItemVotes:
         """Judgments that the item still waits for."""
         return max(self.target + self.extra - len(self.by_people), 0)
 
+    @property
+    def tie_breaks(self) -> int:
+        return sum(vote.extra for vote in self.by_people)
+
     def numbers(self, question: Question) -> list[float]:
         numbers = question.on(self.translation).numbers(
             [vote.answers.get(question.id) for vote in self.deciding]
@@ -107,7 +111,7 @@ def why_no_extra(campaign: Campaign, votes: ItemVotes, ruled: set[str]) -> str |
         return "The search for the winner needs no more judgments of this item."
     if votes.due:
         return "This item is still waiting for a judgment."
-    if sum(vote.extra for vote in votes.by_people) >= limit:
+    if votes.tie_breaks >= limit:
         return f"The campaign allows {plural(limit, 'extra judgment')} for an item, and no more."
     return None
 
@@ -124,9 +128,33 @@ def add_assignments(connection: Connection, campaign: Campaign, items: Mapping[i
 
 def withdraw_assignment(connection: Connection, item_id: int, votes: ItemVotes) -> None:
     """Take back an extra assignment that nobody holds yet. One that an exclusion opened stays."""
-    if votes.extra and sum(not vote.extra for vote in votes.by_people) >= votes.target:
+    if votes.extra and len(votes.by_people) - votes.tie_breaks >= votes.target:
         unclaimed = update(t.item).where(t.item.c.id == item_id, t.item.c.free > 0)
         connection.execute(unclaimed.values(extra=t.item.c.extra - 1, free=t.item.c.free - 1))
+
+
+def restore_requests(connection: Connection, campaign: Campaign, extra: Mapping[int, int]) -> None:
+    """Bring these settled items back to their earlier ``extra``, as far as the work since allows.
+
+    A request that someone has taken up stays, and an earlier one returns only while its tie does.
+    """
+    for ids in chunks(extra):
+        items = item_votes(connection, ids)
+        free = dict(connection.execute(select(t.item.c.id, t.item.c.free).where(t.item.c.id.in_(ids))).all())
+        fewer = [
+            {
+                "item": item,
+                "now_extra": max(extra[item], votes.extra - free[item], votes.tie_breaks),
+                "free": 0,
+            }
+            for item, votes in items.items()
+            if extra[item] < votes.extra
+        ]
+        if fewer:
+            connection.execute(_SET_EXTRA, fewer)
+        more = {item: votes for item, votes in items.items() if extra[item] > votes.extra}
+        add_assignments(connection, campaign, _still_tied(connection, campaign, more))
+        settle(connection, campaign.id, ids)
 
 
 def stranded_disputes(connection: Connection, campaign: Campaign, available: Collection[int]) -> int:
@@ -171,13 +199,15 @@ def break_ties(connection: Connection, campaign: Campaign, item_ids: Iterable[in
                 tied[item] = votes
             elif _tie_has_ended(campaign, votes):
                 withdraw_assignment(connection, item, votes)
-        if not tied:
-            continue
-        ruled: dict[int, set[str]] = {item: set() for item in tied}
-        rulings = select(ruling.c.item_id, ruling.c.question).where(ruling.c.item_id.in_(tied), IN_FORCE)
-        for item, question in connection.execute(rulings):
-            ruled[item].add(question)
-        wanted = {
-            item: votes for item, votes in tied.items() if not why_no_extra(campaign, votes, ruled[item])
-        }
-        add_assignments(connection, campaign, wanted)
+        add_assignments(connection, campaign, _still_tied(connection, campaign, tied))
+
+
+def _still_tied(
+    connection: Connection, campaign: Campaign, items: Mapping[int, ItemVotes]
+) -> dict[int, ItemVotes]:
+    """Those that may ask for one more judgment, given their rulings."""
+    ruled: dict[int, set[str]] = {item: set() for item in items}
+    rulings = select(ruling.c.item_id, ruling.c.question).where(ruling.c.item_id.in_(items), IN_FORCE)
+    for item, question in connection.execute(rulings) if items else ():
+        ruled[item].add(question)
+    return {item: votes for item, votes in items.items() if not why_no_extra(campaign, votes, ruled[item])}

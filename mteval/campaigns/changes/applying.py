@@ -38,7 +38,7 @@ from mteval.campaigns.changes.wordings import keep_wording
 from mteval.campaigns.corpus import load_corpus, reference_names, segment_identity, system_ids
 from mteval.campaigns.creation.draft import Draft
 from mteval.campaigns.judgments.counting import IN_THE_FIGURES, ITS_OUTPUTS, RETIRED_MARK
-from mteval.campaigns.judgments.vacancies import release_leases
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.media import store_media
 from mteval.campaigns.metrics.stored import axes_of
 from mteval.campaigns.people.studies import namesake_warnings, take_over_answers
@@ -297,10 +297,14 @@ def _bring_back(
         insert_many(connection, table, (row for row in rows if row["metric_id"] in metrics))
 
 
-def replan(connection: Connection, campaign: Campaign) -> int:
-    """Give the stored texts and sample the items that they should have. Returns the sample's size."""
+def replan(connection: Connection, campaign: Campaign, was: Difference) -> int:
+    """Give the stored texts the items that they should have. Returns the sample's size.
+
+    ``was`` has the campaign as it was when they were last planned.
+    """
     stored = stored_draft(connection, campaign)
-    difference = replace(compare(connection, campaign, stored, stored), judged=True, replans=True)
+    same = compare(connection, campaign, stored, stored)
+    difference = replace(same, judged=True, planned_for=(was.old, was.old_queue_positions))
     ids = axes_of(connection, campaign)
     rekey(connection, campaign)
     store_items(connection, campaign, difference, ids["system"], ids["segment"])

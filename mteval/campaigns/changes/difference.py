@@ -60,8 +60,8 @@ class Difference:
     judged_outputs: dict[str, set[str]]
     #: Whether all its judgments are set aside or withdrawn.
     disowned: bool = False
-    #: Plan the items although nothing differs, as after an undo.
-    replans: bool = False
+    #: Set after an undo, when nothing differs: the draft and queue positions that the items were planned for.
+    planned_for: tuple[Draft, dict[str, int]] | None = None
 
     @cached_property
     def settings(self) -> dict[str, str]:
@@ -199,7 +199,7 @@ class Difference:
         planned = not self.settings.keys().isdisjoint({"judgments_per_item", "overlap", "phenomena"})
         planned |= self.new.protocol.compares and "translations_per_screen" in self.settings
         texts = self.old.corpus != self.new.corpus or self.queue_positions != self.old_queue_positions
-        return bool(self.replans or planned or texts or self.fixed_settings or self.meanings)
+        return bool(self.planned_for or planned or texts or self.fixed_settings or self.meanings)
 
     def check(self, may_retire: MayRetire = "nothing") -> None:
         """Raise `ConflictError`, with every reason, if stored judgments would no longer mean the same."""

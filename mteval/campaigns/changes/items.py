@@ -141,7 +141,7 @@ def plan_pairs(difference: Difference, rows: Iterable[StoredItem]) -> Iterator[I
     From the first judgment on, the plan only grows. A pair outside it, as an import may bring, has no target.
     """
     planner, targets = PairPlanner(difference), _targets(difference.new, difference.queue_positions)
-    before = _targets(difference.old, difference.old_queue_positions)
+    before = _targets(*difference.planned_for or (difference.old, difference.old_queue_positions))
     stored = {pair_of(row.segment, row.translation, row.other or ""): row for row in rows}
     kept = {pair: row for pair, row in stored.items() if difference.judged and planner.is_possible(pair)}
     planned = [pair for pair, row in kept.items() if row.planned]

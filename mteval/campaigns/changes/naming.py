@@ -14,7 +14,8 @@ from mteval.campaigns.changes.log import log_change, undoable, undoable_in_study
 from mteval.campaigns.corpus import system_ids
 from mteval.campaigns.judgments.counting import LATEST
 from mteval.campaigns.judgments.reassessing import reassess
-from mteval.campaigns.judgments.vacancies import release_leases, settle
+from mteval.campaigns.judgments.releasing import release_leases
+from mteval.campaigns.judgments.vacancies import settle
 from mteval.campaigns.people.roster import annotator_ids, find_everywhere, person_name, remember_name
 from mteval.campaigns.people.studies import pseudonyms_by_name, unite
 from mteval.campaigns.settings import clean_name, find_system

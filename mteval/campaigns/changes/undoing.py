@@ -4,17 +4,13 @@ If nothing has happened since, every row goes back, leases and stops too. Otherw
 the items, leases and stops follow from those and from the work that has been done.
 """
 
-import json
-import secrets
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, exc, exists, func, select, update
+from sqlalchemy import Connection, exc, func, select
 
-from mteval.campaigns.adjudication.tiebreaks import break_ties
+from mteval.campaigns.adjudication.tiebreaks import break_ties, restore_requests
 from mteval.campaigns.catalog import (
     Campaign,
     Study,
@@ -25,7 +21,6 @@ from mteval.campaigns.catalog import (
     find_study,
 )
 from mteval.campaigns.changes.applying import compare, follow_wording, outdate_consents, replan, stored_draft
-from mteval.campaigns.changes.items import take_back
 from mteval.campaigns.changes.log import (
     Change,
     dependent_change,
@@ -34,7 +29,8 @@ from mteval.campaigns.changes.log import (
     load_journal,
     log_change,
 )
-from mteval.campaigns.judgments.counting import FILLS_AN_ASSIGNMENT, IN_THE_FIGURES, RETIRED_MARK
+from mteval.campaigns.changes.putting_back import put_back, what_holds
+from mteval.campaigns.judgments.counting import FILLS_AN_ASSIGNMENT, IN_THE_FIGURES
 from mteval.campaigns.judgments.reassessing import all_items, reattribute
 from mteval.campaigns.judgments.vacancies import settle
 from mteval.campaigns.lifecycle import follow_state
@@ -43,11 +39,8 @@ from mteval.campaigns.winner.analyses import follow_update, load_sequential_test
 from mteval.errors import ConflictError, Message, NotFoundError, listed, plural
 from mteval.formats.text import nfc
 from mteval.store import tables as t
-from mteval.store.bulk import chunks, insert_many
 from mteval.store.database import Database
-from mteval.store.journal import Journal, Row, Rows, digest_of, key_of
-from mteval.store.ownership import belongs, columns_referring_to, delete_rows
-from mteval.store.tables.crowd import ended_link, gold_answer, member, open_link
+from mteval.store.journal import Journal, digest_of
 
 
 class _Part(NamedTuple):
@@ -171,7 +164,7 @@ def _undo_part(
     if "consent" in line.about and not exact:
         outdate_consents(connection, old)
     try:
-        _put_back(connection, old, journal if exact else _settings_of(connection, old, journal, line))
+        put_back(connection, old, journal if exact else what_holds(connection, old, journal, line))
     except exc.IntegrityError:
         raise ConflictError(
             f"Nothing was undone, since the name that change {line.number} gave up is in use again."
@@ -183,140 +176,13 @@ def _undo_part(
         difference = replace(was, new=stored_draft(connection, new))
         difference.check_meaning()
         follow_wording(connection, difference)
-        resized = not exact and replan(connection, new) != len(was.old_queue_positions)
+        resized = not exact and replan(connection, new, was) != len(was.old_queue_positions)
     reattribute(connection, new)
     follow_state(connection, old.state, new)
     settle(connection, new.id, items := all_items(connection, new))
     if exact:
         return tell_news(connection, new, stops)
+    requests = {row["id"]: row["extra"] for row in journal.of(t.item).changed if "extra" in row}
+    restore_requests(connection, new, requests)
     break_ties(connection, new, items)
     return follow_update(connection, old, new, cause, resized=resized)
-
-
-#: What follows from people's work, and so cannot simply go back once they have done more.
-_WORK = {"look", "stop", "countdown", "hearing", "judgment"}
-_WORK_COLUMNS = {
-    t.campaign: {"work"},
-    t.annotator: {"batch", "batch_items", "lease_ends"},
-    member: {"stage", "attempts", "batches", "counted_to", "ending"},
-}
-
-
-def _settings_of(connection: Connection, campaign: Campaign, journal: Journal, line: Change) -> Journal:
-    """The part of a journal that holds whatever has happened since."""
-    tables = {}
-    for table, (added, changed, removed) in journal.tables.items():
-        changed = [{k: v for k, v in row.items() if k not in _WORK_COLUMNS.get(table, ())} for row in changed]
-        if table is t.assignment:
-            changed, removed = [], [row for row in removed if row["state"] != "leased"]
-            if journal.scope != "assignments":
-                continue
-        elif table is t.item:
-            # `replan` makes and retires the rest.
-            rechecks = select(t.item.c.id).where(t.item.c.campaign_id == campaign.id, t.item.c.recheck)
-            again = set(connection.scalars(rechecks)) if journal.scope == "texts" else set()
-            changed = [
-                row
-                for row in changed
-                if row.get("kind") == "output" or (row["id"] in again and row.get("target"))
-            ]
-            added, removed = [], [row for row in removed if row["kind"] in ("check", "training")]
-        elif table is member and not removed:
-            # By now it may hold the person's own consent and training.
-            added = []
-        elif table is t.campaign and "settings" in changed[0]:
-            now, then = campaign.settings.model_dump(mode="json"), json.loads(changed[0]["settings"])
-            own = {key: value for key, value in then.items() if f"setting {key}" in line.about}
-            changed[0]["settings"] = type(campaign.settings).model_validate(now | own).model_dump_json()
-        if table.name not in _WORK:
-            tables[table] = Rows(added, changed, removed)
-    return Journal(journal.scope, journal.digest, tables)
-
-
-def _put_back(connection: Connection, campaign: Campaign, journal: Journal) -> None:
-    for table, rows in reversed(journal.tables.items()):
-        if rows.added:
-            _take_out(connection, campaign, table, rows.added)
-    # Two rows of one segment may be about to exchange their keys.
-    for ids in chunks(row["id"] for row in journal.of(t.segment).changed if "key" in row):
-        _retire_segments(connection, ids, {})
-    for table, rows in journal.tables.items():
-        recounted = {"free": 0} if table is t.item else {}
-        for _, alike in groupby(_with_parents(connection, campaign, table, rows.changed), tuple):
-            _update(connection, table, [row | recounted for row in alike])
-        keys = select(*(table.c[name] for name in key_of(table))).where(belongs(table, campaign.id))
-        present = set(map(tuple, connection.execute(keys))) if rows.removed else set()
-        absent = [row for row in rows.removed if tuple(row[name] for name in key_of(table)) not in present]
-        insert_many(
-            connection, table, (row | recounted for row in _with_parents(connection, campaign, table, absent))
-        )
-    take_back(connection, campaign, [row["item_id"] for row in journal.of(gold_answer).added])
-    for table in (t.item, t.segment):
-        unused = [~exists().where(column == table.c.id) for column in columns_referring_to(table)]
-        for ids in chunks(row["id"] for row in journal.of(table).added if journal.scope == "texts"):
-            connection.execute(delete(table).where(table.c.id.in_(ids), *unused))
-
-
-def _take_out(connection: Connection, campaign: Campaign, table: Table, keys: list[Row]) -> None:
-    """A row that people's work may rest on is only ended."""
-    endings: dict[Table, Row] = {
-        t.token: {"revoked_at": time.time()},
-        t.judgment_import: {"withdrawn": True},
-        # Only one who stood for a link's user has anyone to go back to.
-        t.annotator: {"merged_into": t.annotator.c.link_of, "link": None},
-    }
-    rows = [{f"its_{name}": value for name, value in key.items()} for key in keys]
-    if table in endings:
-        connection.execute(update(table).where(*_keyed(table)).values(endings[table]), rows)
-    elif table is t.segment:
-        for ids in chunks(key["id"] for key in keys):
-            _retire_segments(connection, ids, {"position": None, "turn": None})
-    elif table is open_link:
-        # It still leads those who have joined to their work.
-        its = (
-            delete(table).where(table.c.campaign_id == campaign.id).returning(*table.c["hash", "campaign_id"])
-        )
-        insert_many(connection, ended_link, [row._asdict() for row in connection.execute(its)])
-    elif table is gold_answer:
-        # A check keeps its row, so that an answer to it can still be told from real work.
-        is_check = (gold_answer.c.kind == "file") | (gold_answer.c.kind == "ruling")
-        connection.execute(update(table).where(*_keyed(table), is_check).values(answers="{}"), rows)
-        connection.execute(delete(table).where(*_keyed(table), ~is_check), rows)
-    elif table is not t.item:
-        if columns_referring_to(table):
-            delete_rows(connection, table, [key["id"] for key in keys])
-        else:
-            connection.execute(delete(table).where(*_keyed(table)), rows)
-
-
-def _retire_segments(connection: Connection, ids: list[int], columns: Row) -> None:
-    key = t.segment.c.key + f"{RETIRED_MARK}{secrets.token_hex(4)})"
-    connection.execute(update(t.segment).where(t.segment.c.id.in_(ids)).values({"key": key, **columns}))
-
-
-def _keyed(table: Table) -> list[ColumnElement[bool]]:
-    columns = [(table.c[name], bindparam(f"its_{name}", type_=table.c[name].type)) for name in key_of(table)]
-    return [each.is_not_distinct_from(value) if each.nullable else each == value for each, value in columns]
-
-
-def _update(connection: Connection, table: Table, rows: list[Row]) -> None:
-    """All of ``rows`` have the same columns."""
-    key = key_of(table)
-    for some in chunks(row for row in rows if len(row) > len(key)):
-        named = [
-            {f"its_{name}" if name in key else name: value for name, value in row.items()} for row in some
-        ]
-        connection.execute(update(table).where(*_keyed(table)), named)
-
-
-def _with_parents(connection: Connection, campaign: Campaign, table: Table, rows: list[Row]) -> Iterator[Row]:
-    """A row whose parent has been removed since goes without it, or is left out."""
-    parents = {
-        key.parent: set(connection.scalars(select(key.column).where(belongs(key.column.table, campaign.id))))
-        for key in table.foreign_keys
-        if any(key.parent.name in row for row in rows)
-    }
-    for row in rows:
-        lost = [each for each, ids in parents.items() if row.get(each.name) and row[each.name] not in ids]
-        if all(column.nullable for column in lost):
-            yield row | {column.name: None for column in lost}

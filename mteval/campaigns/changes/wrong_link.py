@@ -15,7 +15,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, func, select, up
 
 from mteval.campaigns.changes.log import log_change, undoable_in_study
 from mteval.campaigns.judgments.reassessing import reassess
-from mteval.campaigns.judgments.vacancies import release_leases
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.people.roster import SET_ASIDE, Link, find_everywhere
 from mteval.campaigns.people.studies import Membership
 from mteval.campaigns.people.tokens import Role, issue_token, revoke_tokens

@@ -10,8 +10,9 @@ from sqlalchemy import Connection, delete, exists, func, select, update
 from mteval.campaigns.adjudication.tiebreaks import recount
 from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.judgments.counting import ITS_ASSIGNMENT, LATEST
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.judgments.standing import restate, restate_rulings
-from mteval.campaigns.judgments.vacancies import end_answered_leases, release_leases, rewind_cursors
+from mteval.campaigns.judgments.vacancies import end_answered_leases, rewind_cursors
 from mteval.campaigns.people.roster import recount_judged
 from mteval.store import tables as t
 from mteval.store.bulk import chunks

@@ -5,7 +5,7 @@ Whatever changes a row here runs in a write transaction that holds the campaign'
 
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from mteval.campaigns.judgments.counting import (
     FILLED,
@@ -14,7 +14,6 @@ from mteval.campaigns.judgments.counting import (
     HOLDS_AN_ASSIGNMENT,
     ITS_ASSIGNMENT,
     LATEST,
-    LEASED,
     PLANNED,
 )
 from mteval.campaigns.judgments.standing import restate
@@ -65,23 +64,6 @@ def rewind_cursors(connection: Connection, campaign_id: int, queue_position: int
     """
     passed = (t.annotator.c.campaign_id == campaign_id, t.annotator.c.cursor > queue_position)
     connection.execute(update(t.annotator).where(*passed).values(cursor=queue_position))
-
-
-def release_leases(connection: Connection, campaign_id: int, whose: ColumnElement[bool]) -> None:
-    """Return to the pool all that the annotators who match ``whose`` hold."""
-    holding = (t.annotator.c.campaign_id == campaign_id, t.annotator.c.lease_ends.is_not(None), whose)
-    for holders in chunks(connection.scalars(select(t.annotator.c.id).where(*holding)).all()):
-        # A surplus judgment may come to count.
-        connection.execute(
-            update(t.campaign).where(t.campaign.c.id == campaign_id).values(work=t.campaign.c.work + 1)
-        )
-        connection.execute(update(t.annotator).where(t.annotator.c.id.in_(holders)).values(lease_ends=None))
-        ended = (
-            update(t.assignment)
-            .where(t.assignment.c.annotator_id.in_(holders), LEASED)
-            .values(state="expired")
-        )
-        settle(connection, campaign_id, connection.scalars(ended.returning(t.assignment.c.item_id)).all())
 
 
 def end_answered_leases(connection: Connection, campaign_id: int) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 from mteval.campaigns.catalog import Campaign, reading
 from mteval.campaigns.changes.log import log_change, undoable
 from mteval.campaigns.judgments.counting import HOLDS_AN_ASSIGNMENT
-from mteval.campaigns.judgments.vacancies import release_leases
+from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.people.roster import NOT_AUTOMATIC, annotator_ids, find_person, person_name
 from mteval.errors import ConflictError, plural, suggest
 from mteval.store import tables as t

@@ -3,6 +3,7 @@ import pytest
 from mteval.admin.invariants import find_faults, recount
 from mteval.campaigns.lifecycle import set_state
 from mteval.campaigns.people.exclusion import exclude, reinstate
+from mteval.campaigns.people.roster import revoke
 from mteval.data.options import Adjudication
 from mteval.errors import ConflictError
 from tests.support.adjudicators import ONE_FLAW, Adjudicator, voted_campaign
@@ -115,6 +116,19 @@ def test_a_tie_made_by_a_late_answer_asks_when_the_campaign_resumes(sqlite, tmp_
     bo.submit(item, {"fine": 0})
     set_state(sqlite, "news", "open")
     assert judge_all(cy, fine=1) == ["alpha 1"]
+
+
+@pytest.mark.parametrize("skips", [True, False])
+def test_a_tie_made_by_a_late_answer_asks_once_its_assignment_is_given_up(sqlite, skips):
+    asks = {"judgments_per_item": 2, "adjudication": {"automatic_extra": True}}
+    make_campaign(sqlite, segments=1, systems=["alpha"], protocol=ONE_FLAW, **asks)
+    late, punctual, holder = annotators(sqlite, "late", "punctual", "holder")
+    item = late.next(now=1).item
+    judge_all(punctual, fine=1)
+    held = holder.next().item
+    late.submit(item, {"fine": 0})
+    holder.skip(held) if skips else revoke(sqlite, "news", ["holder"])
+    assert (status_of(sqlite).judgments, status_of(sqlite).judgments_needed) == (2, 3)
 
 
 def test_a_judgment_that_counts_again_takes_the_tie_break_where_its_own_place_is_filled(database):

@@ -204,17 +204,34 @@ class Run:
         )
 
     def change(self):
-        """Half of the changes are undone at once, which must leave no trace."""
+        """Most changes are undone before anyone works, which must leave no trace.
+
+        After an invitation in between, the undo has to work out what it would else put back.
+        """
         kind, lines = self.chance.choice(CHANGES), len(self.log())
-        before = outcome(self.database, self.folder) if self.chance.random() < 0.5 else None
+        undone, between = self.chance.choice([(False, False), (True, False), (True, True)])
+        before = undone and outcome(self.database, self.folder)
         getattr(self, kind)()
-        if before and len(self.log()) > lines:
-            assert find_faults(self.database) == [], kind
-            try:
-                undo(self.database, "news")
-            except InputError as error:
-                raise AssertionError(kind) from error
-            assert outcome(self.database, self.folder) == before, kind
+        if not undone or len(self.log()) == lines:
+            return
+        assert find_faults(self.database) == [], kind
+        if between:
+            self.count += 1
+            invite(self.database, "news", [f"idle {self.count}"], "adjudicator")
+        try:
+            undo(self.database, "news")
+        except InputError as error:
+            raise AssertionError(kind) from error
+        after = outcome(self.database, self.folder)
+        assert (without_leases(after) == without_leases(before)) if between else (after == before), kind
+
+
+def without_leases(outcome):
+    """Nor has it the idle adjudicators."""
+    people = {name: each for name, each in outcome["status"]["annotators"].items() if "idle" not in name}
+    return outcome | {
+        "status": outcome["status"] | {"annotators": {k: v | {"holding": 0} for k, v in people.items()}}
+    }
 
 
 def run(database, folder, seed, steps=16):

@@ -103,6 +103,30 @@ def test_a_finished_search_for_the_winner_keeps_its_totals(sqlite, tmp_path, at_
     assert not at_once or outcome(sqlite, tmp_path) == before
 
 
+def test_the_stops_and_their_gaps_come_back_after_other_changes(sqlite):
+    def decided():
+        test = status_of(sqlite).winner
+        return test.looks, [(each.system, each.look, each.gap) for each in test.stopped]
+
+    make_campaign(sqlite, segments=60, systems=["good", "bad", "worse"], judgments_per_item=2, goal="winner")
+    people = annotators(sqlite, "ann", "bo")
+    while sum(
+        len(each.judge_batch(lambda item, at=at: flawed(*GAE.ids[: 0 if "good" in item.translation else at])))
+        for at, each in enumerate(people, 4)
+    ):
+        pass
+    before = decided()
+    assert len(before[1]) == 2
+    exclude(sqlite, "news", "ann", "Hasty")
+    assert decided() != before
+    annotators(sqlite, "cy")
+    undo(sqlite, "news")
+    assert decided() == before
+    remove_system(sqlite, "news", "bad")
+    undo(sqlite, "news")
+    assert decided() == before
+
+
 def test_an_excluded_adjudicator_has_no_rulings_and_makes_none(database, tmp_path):
     voted_campaign(database, tmp_path, {"alpha 1": "110"})
     first, second = Adjudicator(database, "first"), Adjudicator(database, "second")
@@ -150,6 +174,57 @@ def test_a_removal_is_undone_after_an_archive_and_beside_a_newer_campaign(databa
             assert load_metrics(connection, campaign)[0].scores[0, 1] == 0.25
         assert (status_of(database, name).judgments, status_of(database, name).items) == (2, 8)
     assert find_faults(database) == []
+
+
+def test_a_system_comes_back_in_its_place_after_an_archive(sqlite, tmp_path):
+    make_campaign(sqlite)
+    remove_system(sqlite, "news", "alpha")
+    write_archive(sqlite, "news", tmp_path / "news.zip")
+    undo(sqlite, load_archive(sqlite, InputFile.at(tmp_path / "news.zip"), "moved"))
+    assert votes_of(sqlite, "moved").tasks.systems == ("alpha", "beta")
+
+
+@pytest.mark.parametrize("target", [1, 3])
+def test_pairs_get_their_target_back_after_more_work(sqlite, target):
+    preference_campaign(sqlite, judgments_per_item=2)
+    change(sqlite, judgments_per_item=target)
+    order_all(annotators(sqlite, "ana")[0])
+    undo(sqlite, "news")
+    assert (status_of(sqlite).judgments, status_of(sqlite).judgments_needed) == (4, 8)
+
+
+@pytest.mark.parametrize("taken_up", [True, False])
+def test_a_tie_break_leaves_with_its_cause_unless_someone_holds_it(sqlite, tmp_path, taken_up):
+    voted_campaign(sqlite, tmp_path, {"alpha 1": "10"}, judgments_per_item=2)
+    needed = status_of(sqlite).judgments_needed
+    change(sqlite, adjudication={"automatic_extra": True})
+    [extra] = annotators(sqlite, "extra")
+    taken_up and extra.next()
+    undo(sqlite, "news")
+    assert (status_of(sqlite).judgments_needed, find_faults(sqlite)) == (needed + taken_up, [])
+
+
+@pytest.mark.parametrize("merged", [("ana", "bo"), ("bo", "ana")])
+def test_a_skip_outlasts_a_merge_and_its_late_undoing(sqlite, merged):
+    make_campaign(sqlite, segments=1, systems=["alpha"])
+    ana, bo = annotators(sqlite, "ana", "bo")
+    ana.judge_all()
+    bo.skip(bo.next().item, "Broken text")
+    merge_people(sqlite, "news", *merged)
+    annotators(sqlite, "cy")[0].judge_all()
+    undo(sqlite, "news")
+    assert ([each.reasons for each in status_of(sqlite).skipped], bo.judge_all()) == ([["Broken text"]], [])
+    assert (judges(sqlite), find_faults(sqlite)) == (["ana", "cy"], [])
+
+
+def test_whoever_was_screened_out_is_so_again_when_their_work_comes_back(sqlite, tmp_path):
+    write_gold(tmp_path, rows=4)
+    crowd_campaign(sqlite, tmp_path, '[training]\nqualification = "known.csv"\nattempts = 1')
+    annotators(sqlite, "ana")[0].judge_all()
+    replace_and_set_aside(sqlite, "news", "ana")
+    annotators(sqlite, "bo")
+    undo(sqlite, "news")
+    assert status_of(sqlite).annotators["ana"].stage == "screened out"
 
 
 def test_two_people_are_parted_again_with_what_each_did_meanwhile(database):
