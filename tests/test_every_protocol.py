@@ -160,8 +160,8 @@ def test_judgments_give_the_same_figures_from_the_page_a_table_and_an_archive(pr
     cli("import", "imported", "out.csv")
     assert project.figures("imported") == figures
     cli("archive", "write", "news", "-o", "news.zip")
-    cli("archive", "load", "news.zip", "--name", "loaded")
-    assert project.table(name="loaded") == project.table()
+    cli("archive", "load", "news.zip", "--name", "loaded", "--db", "moved.db")
+    assert project.table("--db", "moved.db", name="loaded") == project.table()
 
     Path("next.txt").write_text("\n".join(["Broken grammar ruins the opening", *SOUND[1:]]))
     cli("add-system", "news", "next", "next.txt")
@@ -201,8 +201,10 @@ def test_disputes_are_ruled_on_and_rulings_become_checks(project, cli):
     assert {(row["segment"], row["adjudicator"], row["reason"]) for row in ruled} == {("1", "ada", "Plain")}
     assert {row["question"] for row in ruled} == set(project.protocol.ids)
     cli("archive", "write", "news", "-o", "news.zip")
-    cli("archive", "load", "news.zip", "--name", "loaded")
-    assert project.table("--what", "consensus", name="loaded") == project.table("--what", "consensus")
+    cli("archive", "load", "news.zip", "--name", "loaded", "--db", "moved.db")
+    assert project.table("--what", "consensus", "--db", "moved.db", name="loaded") == project.table(
+        "--what", "consensus"
+    )
 
     console = Console(project.database)
     assert f"{project.tasks} item" in words(console.get("items", state="ruled"))
