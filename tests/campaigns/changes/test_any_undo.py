@@ -4,6 +4,7 @@ import random
 import time
 from contextlib import suppress
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 from sqlalchemy import select
@@ -39,7 +40,7 @@ PROTOCOLS = [*map(builtin_protocol, builtin_names()), MIXED["protocol"]]
 DESIGNS = [
     {"adjudication": {"automatic_extra": True}},
     {"unit": "document", "goal": "winner"},
-    {"layout": "side-by-side", "merge_identical": False},
+    {"layout": "side-by-side", "merge_identical": False, "quality": {"repeat_rate": 0.3}},
     {"unit": "document", "layout": "side-by-side", "segments_per_screen": 2},
 ]
 SYSTEMS = ["alpha", "beta", "gamma"]
@@ -62,7 +63,7 @@ class Run:
         settings = {"judgments_per_item": 2, "batch_size": 4, "sample": 3, **design}
         make_campaign(database, corpus=corpus, protocol=self.protocol, **settings)
         self.people, self.judge = annotators(database, *"abcd"), Adjudicator(database)
-        self.now, self.shown, self.acknowledged, self.count = time.time(), [], set(), 0
+        self.hours, self.shown, self.acknowledged, self.count = 0, [], set(), 0
 
     def answers(self, other, translation=""):
         def any_answer(question):
@@ -91,20 +92,18 @@ class Run:
         """Now and then someone answers an old screen, late or once more."""
         person = self.person()
         for _ in range(self.chance.randint(1, 4)):
-            if (step := person.next(self.now)).status == "item":
+            if (step := person.next()).status == "item":
                 self.shown.append((person, step.item))
             old = self.shown and self.chance.random() < 0.3
             if (old or step.status == "item") and self.chance.random() < 0.85:
                 whose, item = self.chance.choice(self.shown) if old else self.shown[-1]
                 if whose.caller and self.chance.random() < 0.1:
-                    whose.skip(item, now=self.now)
+                    whose.skip(item)
                 elif whose.caller:
                     self.count += 1
-                    whose.submit(
-                        item, self.answers(item.other, item.translation), self.now, comment=str(self.count)
-                    )
+                    whose.submit(item, self.answers(item.other, item.translation), comment=str(self.count))
                     self.acknowledged.add(str(self.count))
-        self.now += 3_600 * (self.chance.random() < 0.3)
+        self.hours += self.chance.random() < 0.3
 
     def rule(self):
         if (step := self.judge.next(include_waiting=True)).status == "dispute":
@@ -215,6 +214,8 @@ class Run:
         if not undone or len(self.log()) == lines:
             return
         assert find_faults(self.database) == [], kind
+        # Such an undo brings back no lease, so a late judgment may take its place.
+        between = between and not any(each["surplus"] for each in before["status"]["annotators"].values())
         if between:
             self.count += 1
             invite(self.database, "news", [f"idle {self.count}"], "adjudicator")
@@ -235,7 +236,12 @@ def without_leases(outcome):
 
 
 def run(database, folder, seed, steps=16):
-    one = Run(database, folder, seed)
+    one, clock = Run(database, folder, seed), time.time
+    with patch.object(time, "time", lambda: clock() + 3_600 * one.hours):
+        play(one, database, steps)
+
+
+def play(one, database, steps):
     moves = {one.work: 9, one.change: 9, one.undo_any: 4, one.rule: 1, one.undo_by_name: 1, one.withdraw: 1}
     for move in one.chance.choices(list(moves), list(moves.values()), k=steps):
         # A change may be refused, a judged item cannot be skipped, and a set-aside one is no longer theirs.
@@ -246,8 +252,9 @@ def run(database, folder, seed, steps=16):
     with database.read() as connection:
         assert one.acknowledged <= set(connection.scalars(select(t.judgment.c.comment)))
     set_state(database, "news", "open")
+    one.hours += 2
     for person in annotators(database, *"vwxyz"):
-        person.judge_all(lambda item: one.answers(item.other, item.translation), one.now + 7_200)
+        person.judge_all(lambda item: one.answers(item.other, item.translation))
     votes = votes_of(database)
     assert len(set(zip(votes.task, votes.annotator, strict=True))) == len(votes.task)
     assert (status_of(database).finished, find_faults(database)) == (True, [])
