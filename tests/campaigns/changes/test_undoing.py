@@ -33,7 +33,7 @@ from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import CLEAN, GAE, flawed, make_campaign, numbered_corpus, write_campaign
 from tests.support.changes import change, judges, log_of, outcome, votes_of
 from tests.support.console import Console, words
-from tests.support.crowd import crowd_campaign, draft_of, joined, link_token, truth, write_gold
+from tests.support.crowd import PROLIFIC, crowd_campaign, draft_of, joined, link_token, truth, write_gold
 from tests.support.databases import contents
 from tests.support.preferences import import_choices, order_all, preference_campaign
 from tests.support.reports import import_rows
@@ -333,12 +333,13 @@ def test_the_console_undoes_a_line_of_its_log(sqlite):
     assert votes_of(sqlite).tasks.systems == ("alpha", "beta")
 
 
-def test_a_pause_keeps_the_batches_however_long_it_lasts(sqlite, monkeypatch):
-    make_campaign(sqlite, segments=1, judgments_per_item=1)
-    ana, bo = annotators(sqlite, "ana", "bo")
+def test_a_pause_keeps_the_batches_however_long_it_lasts(sqlite, monkeypatch, tmp_path):
+    crowd_campaign(sqlite, tmp_path, PROLIFIC, segments=1, judgments_per_item=1)
+    ana, [bo] = joined(sqlite, link_token(sqlite), "5f" * 12), annotators(sqlite, "bo")
     item, later = ana.next().item, time.time() + 86_400
     set_state(sqlite, "news", "paused")
     monkeypatch.setattr(time, "time", lambda: later)
+    assert ana.next().paused
     set_state(sqlite, "news", "open")
     assert (bo.next().status, ana.next().item) == ("wait", item)
 
