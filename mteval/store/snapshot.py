@@ -17,12 +17,20 @@ def is_read_only(path: Path) -> bool:
     """Writing a database takes its folder too. Root could write any file, but respects its mode here."""
     if not path.is_file():
         return False
-    return not (path.stat().st_mode & 0o222 and all(os.access(each, os.W_OK) for each in (path, path.parent)))
+    return not (
+        path.stat().st_mode & 0o222
+        and all(os.access(each, os.W_OK) for each in (path, path.resolve().parent))
+    )
 
 
 def read_only_uri(path: Path) -> str:
     """Without a log beside the file nobody is writing, and SQLite need not make one to read it."""
-    return f"{path.resolve().as_uri()}?{'mode=ro' if Path(f'{path}-wal').exists() else 'immutable=1'}"
+    return f"{path.resolve().as_uri()}?{'mode=ro' if _beside(path, '-wal').exists() else 'immutable=1'}"
+
+
+def _beside(path: Path, ending: str) -> Path:
+    """SQLite keeps its log beside the file that a symbolic link leads to."""
+    return Path(f"{path.resolve()}{ending}")
 
 
 @contextmanager
@@ -31,13 +39,13 @@ def readable(path: Path) -> Iterator[Path]:
 
     Then it is a read-only copy into which the log has been folded.
     """
-    if not (is_read_only(path) and Path(f"{path}-wal").exists()) or Path(f"{path}-shm").exists():
+    if not (is_read_only(path) and _beside(path, "-wal").exists()) or _beside(path, "-shm").exists():
         yield path
         return
     with scratch_folder() as folder:
         copy = folder / path.name
         for ending in ("", "-wal"):
-            shutil.copyfile(f"{path}{ending}", f"{copy}{ending}")
+            shutil.copyfile(_beside(path, ending), f"{copy}{ending}")
         with closing(sqlite3.connect(copy)) as connection:
             connection.execute("PRAGMA journal_mode=DELETE")
         copy.chmod(0o444)

@@ -35,6 +35,7 @@ def test_a_read_only_copy_with_its_log_has_the_judgments_in_that(sqlite, cli, tm
     for ending in ("", "-wal"):
         Path(shutil.copy(f"mteval.db{ending}", f"copy.db{ending}")).chmod(0o444)
     cli("backup", "backup.db", "--db", "copy.db")
-    for file in ("copy.db", "backup.db"):
+    Path("linked.db").symlink_to("copy.db")
+    for file in ("copy.db", "backup.db", "linked.db"):
         assert json.loads(cli("status", "news", "--json", "--db", file).stdout)["judgments"] == 8
     assert sorted(path.name for path in tmp_path.glob("copy.db*")) == ["copy.db", "copy.db-wal"]
