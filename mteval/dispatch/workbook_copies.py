@@ -67,14 +67,14 @@ def _older_rows(
 
     - The copy was saved before those were given.
     - The copy has no new row, and lacks one that was read with them.
-    - It has answers that were replaced since, and the copy has nothing else that was read with the new ones.
+    - It has answers that were replaced since, and the copy has nothing that first came with the new ones.
       If it has, the annotator has changed their mind again.
     """
     repeated = {
         line: [each for each in history[row.item] if _repeats(worker, row, each)]
         for line, row in rows.items()
     }
-    known = {each.created_at for revisions in repeated.values() for each in revisions if each.saved_at}
+    known = {each.created_at for revisions in repeated.values() for each in revisions[:1] if each.saved_at}
     lacking = {each.created_at for handle in empty for each in history[handle] if each.saved_at}
     has_new_rows = not all(history[row.item] for row in rows.values())
     latest = {line: history[row.item][-1] for line, row in rows.items() if history[row.item]}

@@ -310,6 +310,7 @@ def only(tenses):
         pytest.param(["011", "1"], "011", id="an old copy that was never read"),
         pytest.param(["1", "01", "110"], "110", id="a change back, in a copy that has gone on"),
         pytest.param(["11", "01", "110"], "010", id="an old copy that has gone on"),
+        pytest.param(["111", "001", "100", "111"], "100", id="an old copy that shares a change back"),
         pytest.param(["11", "01", "00"], "00", id="corrections"),
     ],
 )
