@@ -131,18 +131,24 @@ def load_archive(database: Database, file: InputFile, name: str | None = None) -
                     columns["settings"] = settings.model_dump_json()
                 connection.execute(update(t.campaign).where(t.campaign.c.id == each.id).values(columns))
         with scratch.read() as source, database.write() as target:
+            mark = secrets.token_hex(4)
             for each in list_campaigns(source):
                 if target.scalar(select(t.campaign.c.id).where(t.campaign.c.name == each.name)):
                     raise ConflictError(
                         f'A campaign named "{each.name}" already exists. Give this one another name.'
                     )
-                copy_campaign(target, _rows_for(target, source, each))
+                copy_campaign(target, _rows_for(target, source, each, mark))
             check_names(target)
     return name
 
 
-def _rows_for(target: Connection, source: Connection, campaign: Campaign) -> Callable[[Table], Rows]:
-    """A campaign that moves keeps its items' exported ids. Beside its original or a copy, it gets others."""
+def _rows_for(
+    target: Connection, source: Connection, campaign: Campaign, mark: str
+) -> Callable[[Table], Rows]:
+    """A campaign that moves keeps its items' exported ids. Beside its original or a copy, it gets others.
+
+    Then its joint changes get ``mark`` too, so that an undo in one does not reach the other.
+    """
     codes = set(source.scalars(select(t.item.c.code).where(t.item.c.campaign_id == campaign.id)))
     taken = not codes.isdisjoint(target.scalars(select(t.item.c.code)).all())
 
@@ -150,6 +156,8 @@ def _rows_for(target: Connection, source: Connection, campaign: Campaign) -> Cal
         for row in rows_of(source, table, campaign.id):
             if taken and table is t.item:
                 del row["code"]
+            if taken and table is t.changes.change:
+                row["about"] = [each + mark if each.startswith("joint ") else each for each in row["about"]]
             yield row
 
     return rows

@@ -8,7 +8,7 @@ import hashlib
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
@@ -93,6 +93,19 @@ class Rows(NamedTuple):
     #: Their keys, and the earlier values of the columns that changed.
     changed: list[Row]
     removed: list[Row]
+    #: Of a changed background, what the change left. People may add answers of their own to that.
+    left: Sequence[Row] = ()
+
+
+def _with_given_answers(members: Rows, now: dict[int, Row]) -> Rows:
+    """A member's new row may have to stay, without the consent and background that the change put into it."""
+    blank = [
+        key | {name: None for name in ("consented_at", "background") if now[key["annotator_id"]][name]}
+        for key in members.added
+    ]
+    people = (row["annotator_id"] for row in (*members.changed, *blank) if "background" in row)
+    left = [{"annotator_id": each, "background": now[each]["background"]} for each in people]
+    return members._replace(changed=[*members.changed, *blank], left=left)
 
 
 @dataclass(frozen=True)
@@ -116,11 +129,9 @@ class Journal:
                     cells = zip(names, old, new, strict=True)
                     rows.changed.append({name: a for name, a, b in cells if name in key or a != b})
             if table is t.crowd.member:
-                # Such a row may have to stay, without what the change put into it.
-                new_rows = (dict(zip(names, now[each], strict=True)) for each in now if each not in was)
-                for row in new_rows:
-                    given = [name for name in ("consented_at", "background") if row[name] is not None]
-                    rows.changed.append({"annotator_id": row["annotator_id"], **dict.fromkeys(given)})
+                rows = _with_given_answers(
+                    rows, {each[0]: dict(zip(names, now[each], strict=True)) for each in now}
+                )
             if any(rows):
                 tables[table] = rows
         return cls(scope, digest_of(after), tables)

@@ -12,9 +12,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, String, cast, func, insert, select, update
 
 from mteval.campaigns.catalog import Campaign, Study, changing, changing_study
+from mteval.store import tables as t
 from mteval.store.database import Database
 from mteval.store.journal import Journal, Scope, Snapshot, take_snapshot
 from mteval.store.tables.changes import change
@@ -81,6 +82,16 @@ def load_journal(connection: Connection, line: Change) -> Journal:
     return Journal.unpack(
         connection.execute(select(change.c.journal).where(change.c.id == line.id)).scalar_one()
     )
+
+
+def campaigns_reached(connection: Connection, line: Change) -> Sequence[str]:
+    """The names of those that have a part of a joint change, the oldest first."""
+    if line.joint is None:
+        return []
+    parts = select(change.c.campaign_id).where(cast(change.c.about, String).contains(f'"{line.joint}"'))
+    return connection.scalars(
+        select(t.campaign.c.name).where(t.campaign.c.id.in_(parts)).order_by(t.campaign.c.id)
+    ).all()
 
 
 def dependent_change(log: Sequence[Change], line: Change) -> Change | None:

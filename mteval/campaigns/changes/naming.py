@@ -16,8 +16,9 @@ from mteval.campaigns.judgments.counting import LATEST
 from mteval.campaigns.judgments.reassessing import reassess
 from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.judgments.vacancies import settle
-from mteval.campaigns.people.roster import annotator_ids, find_everywhere, person_name, remember_name
-from mteval.campaigns.people.studies import pseudonyms_by_name, unite
+from mteval.campaigns.people.former_names import remember_name
+from mteval.campaigns.people.roster import annotator_ids, find_everywhere, person_name
+from mteval.campaigns.people.studies import pseudonyms_by_name, take_over_answers, unite
 from mteval.campaigns.settings import clean_name, find_system
 from mteval.campaigns.winner.analyses import review
 from mteval.errors import ConflictError, as_option, plural, with_command
@@ -124,6 +125,8 @@ def merge_people(database: Database, within: str, name: str, into: str) -> str:
                 _merge_rows(connection, campaign, *rows)
                 news += review(connection, campaign, "merging two people")
         unite(connection, list((gone | kept).values()), heir.pseudonym)
+        for campaign, _ in (gone | kept).values():
+            take_over_answers(connection, campaign)
     doubled = [f"Both had judged {plural(twice, 'item')}, where only the later answer counts now."]
     return " ".join([done, *news, *(doubled if twice else [])])
 

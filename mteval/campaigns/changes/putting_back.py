@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, delete, exists, select, update
 
 from mteval.campaigns.catalog import (
     Campaign,
@@ -65,12 +65,19 @@ def _own_settings(campaign: Campaign, line: Change, row: Row) -> Row:
 
 
 def _members(connection: Connection, campaign: Campaign, rows: Rows) -> Rows:
-    """Progress goes back only for those who have not begun again. A new row may hold some by now."""
-    begun = select(member.c.annotator_id).where(
-        member.c.campaign_id == campaign.id, member.c.stage.is_not(None)
-    )
-    people = set(connection.scalars(begun))
-    changed = [_without(row, _PROGRESS if row["annotator_id"] in people else ()) for row in rows.changed]
+    """What people have answered since stays, and so does the progress of those who have begun again.
+
+    So a new row stays too, unless a merge has only moved it.
+    """
+    ours = connection.execute(select(member).where(member.c.campaign_id == campaign.id))
+    now, changed = {row.annotator_id: row for row in ours}, []
+    left = {row["annotator_id"]: row["background"] or {} for row in rows.left}
+    for row in (row for row in rows.changed if row["annotator_id"] in now):
+        person = now[row["annotator_id"]]
+        changed.append(_without(row, _PROGRESS if person.stage else ()))
+        if person.annotator_id in left:
+            since = (person.background or {}).items() - left[person.annotator_id].items()
+            changed[-1]["background"] = (row["background"] or {}) | dict(since) or None
     return Rows(rows.added if rows.removed else [], changed, rows.removed)
 
 
@@ -135,11 +142,16 @@ def put_back(connection: Connection, campaign: Campaign, journal: Journal) -> No
 
 def _take_out(connection: Connection, campaign: Campaign, table: Table, keys: list[Row]) -> None:
     """A row that people's work may rest on is only ended."""
+    a = t.annotator.c
     endings: dict[Table, Row] = {
         t.token: {"revoked_at": time.time()},
         t.judgment_import: {"withdrawn": True},
         # Only one who stood for a link's user has anyone to go back to.
-        t.annotator: {"merged_into": t.annotator.c.link_of, "link": None},
+        t.annotator: {
+            "merged_into": a.link_of,
+            "link": None,
+            "name": case((a.link_of.is_(None), a.name), else_="merged-" + a.key),
+        },
     }
     rows = [{f"its_{name}": value for name, value in key.items()} for key in keys]
     if table in endings:

@@ -23,18 +23,19 @@ from mteval.campaigns.catalog import (
 from mteval.campaigns.changes.applying import compare, follow_wording, outdate_consents, replan, stored_draft
 from mteval.campaigns.changes.log import (
     Change,
+    campaigns_reached,
     dependent_change,
     journaled,
     load_changes,
     load_journal,
     log_change,
 )
+from mteval.campaigns.changes.people_after_undo import PeopleBefore
 from mteval.campaigns.changes.putting_back import put_back, what_holds
 from mteval.campaigns.judgments.counting import FILLS_AN_ASSIGNMENT, IN_THE_FIGURES
 from mteval.campaigns.judgments.reassessing import all_items, reattribute
 from mteval.campaigns.judgments.vacancies import settle
 from mteval.campaigns.lifecycle import follow_state
-from mteval.campaigns.people.tokens import end_others_links
 from mteval.campaigns.winner.analyses import follow_update, load_sequential_test, tell_news
 from mteval.errors import ConflictError, Message, NotFoundError, listed, plural
 from mteval.formats.text import nfc
@@ -58,12 +59,10 @@ def undo(database: Database, name: str, number: int | None = None) -> str:
     """
     with changing_study(database, name) as (connection, study):
         named = _named_part(connection, name, number)
-        parts = [named, *_other_parts(connection, study, named)]
+        parts = [named, *_other_parts(connection, named)]
         before = sum(counted(connection, part.campaign) for part in parts)
-        news = _undo(connection, parts, "an undo")
+        news = _undo(connection, parts, "an undo", study)
         more = sum(counted(connection, part.campaign) for part in parts) - before
-        if any(subject.startswith("person ") for subject in named.line.about):
-            end_others_links(connection, study)
     line = named.line
     told = (each.text for each in named.log if each.head == line.number and each.about)
     whose = "" if named.campaign.name == nfc(name).strip() else f' of "{named.campaign.name}"'
@@ -112,11 +111,13 @@ def _named_part(connection: Connection, name: str, number: int | None) -> _Part:
     return part._replace(line=_find_change(part.log, part.line.number))
 
 
-def _other_parts(connection: Connection, study: Study, named: _Part) -> Iterator[_Part]:
-    for campaign in study.campaigns:
-        log = load_changes(connection, campaign) if named.line.joint and campaign != named.campaign else []
-        standing = (line for line in log if line.joint == named.line.joint and line.can_be_undone)
-        yield from (_Part(campaign, log, line) for line in standing)
+def _other_parts(connection: Connection, named: _Part) -> Iterator[_Part]:
+    """Even in a campaign that has left the study since."""
+    for name in campaigns_reached(connection, named.line):
+        if (campaign := find_campaign(connection, name, lock=True)).id != named.campaign.id:
+            log = load_changes(connection, campaign)
+            standing = (line for line in log if line.joint == named.line.joint and line.can_be_undone)
+            yield from (_Part(campaign, log, line) for line in standing)
 
 
 def _find_change(log: Sequence[Change], number: int) -> Change:
@@ -137,7 +138,10 @@ def _find_change(log: Sequence[Change], number: int) -> Change:
     return _find_change(log, first) if first else line
 
 
-def _undo(connection: Connection, parts: Sequence[_Part], cause: str) -> list[str]:
+def _undo(
+    connection: Connection, parts: Sequence[_Part], cause: str, study: Study | None = None
+) -> list[str]:
+    """The people of ``study`` may have the links and names that it changes."""
     for at, (campaign, log, line) in enumerate(parts):
         if later := dependent_change(log, line):
             where = f' of "{campaign.name}"' if at else ""
@@ -146,10 +150,12 @@ def _undo(connection: Connection, parts: Sequence[_Part], cause: str) -> list[st
                 f"{later.text} Undo that one first."
             )
     journals, news = [load_journal(connection, part.line) for part in parts], []
+    people = PeopleBefore(connection, study) if study and len(study.campaigns) > 1 else None
     with journaled(connection, *(part.campaign for part in parts), scope=journals[0].scope) as snapshots:
         for (campaign, _, line), journal, snapshot in zip(parts, journals, snapshots, strict=True):
             exact = digest_of(snapshot) == journal.digest
             news += _undo_part(connection, campaign, line, journal, cause, exact=exact)
+        news += people.carry_through() if people else []
     return news
 
 

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, select, update
 
 from mteval.campaigns.changes.log import log_change, undoable_in_study
 from mteval.campaigns.judgments.reassessing import reassess
@@ -62,9 +62,10 @@ class PastLink:
 def past_links(connection: Connection, theirs: Sequence[Membership], role: Role) -> list[PastLink]:
     """Every link that a person has had in a role, the oldest first."""
     links = defaultdict[str | float, list[_Use]](list)
-    uses = (use for _, row in theirs for use in _uses(connection, row, role))
+    uses = [use for _, row in theirs for use in _uses(connection, row, role)]
+    hashes = {use.made: use.hash for use in uses if use.hash}
     for use in sorted(uses, key=lambda use: (use.made, use.author)):
-        links[use.hash or use.made].append(use)
+        links[use.hash or hashes.get(use.made) or use.made].append(use)
     return [PastLink(number, uses) for number, uses in enumerate(links.values(), 1)]
 
 
@@ -110,16 +111,22 @@ def replace_and_set_aside(
             done = f'Replaced the link of "{name}", and set aside {work} as "{stranger}".'
         else:
             done = f'Replaced the link of "{name}". There was no {what} to set aside.'
-        said = [done]
+        said, strangers, reached = [done], list[t.AnyRow](), []
         for campaign, row in theirs:
             _take_back_work(connection, row, role, only_link=len(links) == 1)
-            keys = _add_strangers(connection, row, link, role, stranger)
-            about = [f"links {row.key}", *(f"set-aside {key}" for key in keys)]
+            if added := _add_strangers(connection, row, link, role, stranger):
+                strangers.append(added[0])
+                reached.append(row.id)
+            about = [f"links {row.key}", *(f"set-aside {each.key}" for each in added)]
             log_change(connection, campaign, done, about, [f"person {row.key}"])
             reassess(connection, campaign)
             said += review(connection, campaign, "setting work aside")
+        for each in strangers[1:]:
+            connection.execute(
+                update(t.annotator).filter_by(id=each.id).values(pseudonym=strangers[0].pseudonym)
+            )
         if role == "annotator":
-            _start_again(connection, [row.id for _, row in theirs], link)
+            _start_again(connection, [row.id for _, row in theirs], reached, link)
         if others := [f"link {each.number} ({plural(each.work, what)})" for each in used if each != link]:
             said.append(
                 f"The work through {', '.join(others)} stays. Choose a link " + with_option("--link") + "."
@@ -141,9 +148,17 @@ def _take_back_work(connection: Connection, person: t.AnyRow, role: Role, *, onl
 
 
 def _skipped_through(link: PastLink, person: int) -> ColumnElement[bool]:
-    """A skip does not name its link, so its time must tell."""
-    a = t.assignment.c
-    return and_(a.annotator_id == person, a.state == "skipped", link.during(a.changed_at))
+    """A skip does not name its link, so its time must tell, and the links of its batch's judgments."""
+    a, beside, j = t.assignment.c, t.assignment.alias().c, t.judgment.c
+    judged = (beside[name] == j[name] for name in ("item_id", "annotator_id", "showing"))
+    links = (
+        exists()
+        .where(beside.annotator_id == person, beside.batch == a.batch, *judged)
+        .correlate(t.assignment)
+    )
+    made = [use.made for use in link.uses]
+    its_batch = links.where(j.link.in_(made)) | ~links.where(j.link.not_in(made))
+    return and_(a.annotator_id == person, a.state == "skipped", link.during(a.changed_at), its_batch)
 
 
 def _was_used(connection: Connection, link: PastLink, use: _Use, role: Role) -> bool:
@@ -153,15 +168,15 @@ def _was_used(connection: Connection, link: PastLink, use: _Use, role: Role) -> 
 
 def _add_strangers(
     connection: Connection, person: t.AnyRow, link: PastLink, role: Role, name: str
-) -> list[str]:
-    """Returns their keys. There are several only if the link was revoked there and then given again."""
-    keys: list[str] = []
+) -> list[t.AnyRow]:
+    """There are several only if the link was given to two people who are merged now."""
+    added: list[t.AnyRow] = []
     for use in link.uses:
         if use.annotator_id != person.id or not _was_used(connection, link, use, role):
             continue
         row = {
             "campaign_id": person.campaign_id,
-            "name": f"{name}-{len(keys)}" if keys else name,
+            "name": f"{name}-{len(added)}" if added else name,
             "kind": person.kind,
             "link_of": use.author,
             "link": use.made,
@@ -172,17 +187,17 @@ def _add_strangers(
         if role == "annotator":
             skips = update(t.assignment).where(_skipped_through(link, person.id))
             connection.execute(skips.values(annotator_id=stranger))
-        keys += connection.scalars(select(t.annotator.c.key).where(t.annotator.c.id == stranger))
-    return keys
+        added += connection.execute(select(t.annotator).where(t.annotator.c.id == stranger))
+    return added
 
 
-def _start_again(connection: Connection, people: list[int], link: PastLink) -> None:
-    """A stranger cannot consent, qualify or give a background for them."""
+def _start_again(connection: Connection, people: list[int], reached: list[int], link: PastLink) -> None:
+    """A stranger cannot consent, qualify or give a background for them. They worked as those ``reached``."""
     a, theirs = t.assignment.c, update(member).where(member.c.annotator_id.in_(people))
     connection.execute(theirs.where(link.during(member.c.consented_at)).values(consented_at=None))
     real = select(a.annotator_id).where(a.annotator_id.in_(people), a.state == "judged", a.showing == 0)
     worked = set(connection.scalars(real.distinct()))
-    afresh = theirs.where(member.c.annotator_id.not_in(worked))
+    afresh = theirs.where(member.c.annotator_id.in_(set(reached) - worked))
     connection.execute(afresh.values(stage=None, attempts=0, batches=0, ending=None))
     if not worked:
         connection.execute(theirs.values(background=None))

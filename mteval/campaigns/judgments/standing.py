@@ -26,8 +26,11 @@ class People:
     """A campaign's annotators, and whose work is whose."""
 
     def __init__(self, connection: Connection, campaign_id: int) -> None:
-        columns = t.annotator.c["id", "key", "name", "excluded_at", "merged_into", "link_of", "link"]
-        rows = connection.execute(select(*columns).where(t.annotator.c.campaign_id == campaign_id)).all()
+        columns = t.annotator.c[
+            "id", "key", "name", "pseudonym", "excluded_at", "merged_into", "link_of", "link"
+        ]
+        ours = select(*columns).where(t.annotator.c.campaign_id == campaign_id)
+        rows = connection.execute(ours.order_by(t.annotator.c.id)).all()
         self.by_id, self._by_key = {row.id: row for row in rows}, {row.key: row for row in rows}
         self._strangers = {(row.link_of, row.link): row for row in rows if row.link is not None}
 

@@ -15,7 +15,8 @@ from mteval.campaigns.changes.log import Change, load_changes, load_journal, log
 from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.judgments.standing import People
 from mteval.campaigns.people.background import erase_answers
-from mteval.campaigns.people.roster import SET_ASIDE, find_everywhere, forget_names, remember_name
+from mteval.campaigns.people.former_names import forget_names, remember_name
+from mteval.campaigns.people.roster import SET_ASIDE, find_everywhere
 from mteval.campaigns.people.studies import Membership
 from mteval.campaigns.people.tokens import revoke_tokens
 from mteval.data.background import BackgroundAnswers
@@ -137,9 +138,9 @@ def _erase_person(connection: Connection, study: Study, theirs: Sequence[Members
     for campaign in study.campaigns:
         ids, log = [row.id for row in own.get(campaign.id, [])], logs[campaign.id]
         others = _others_names(connection, campaign, ids)
-        # Where they have no row, such a name is a namesake's.
-        meant = names if ids else names.difference(others)
-        lines = _lines_without(log, keys, meant, erased)
+        # In free text, a name that someone else has or had is theirs, unless it is this person's now.
+        meant = (names - others) | {row.name for row in own.get(campaign.id, [])}
+        lines = _lines_without(log, keys, names if ids else meant, erased)
         erasure = _Erasure(campaign, erased, ids, keys, _mentions(meant, others), lines)
         erasure.carry_out(connection)
         _erase_from_journals(connection, log, erasure, erase_answers(connection, campaign, ids))

@@ -1,23 +1,16 @@
-"""A campaign's people, their links, and the names that they once had.
+"""A campaign's people and their links."""
 
-Of an erased name only a salted scrypt digest is kept. That can confirm a guess, but cannot be read.
-"""
-
-import hashlib
-import math
-import secrets
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, and_, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, and_, exists, func, select, update
 
 from mteval.campaigns.catalog import Campaign, Study, campaign_by_id, changing_study, find_study
 from mteval.campaigns.changes.log import journaled, log_change, undoable_in_study
 from mteval.campaigns.judgments.counting import NOT_WITHDRAWN
 from mteval.campaigns.judgments.releasing import release_leases
-from mteval.campaigns.judgments.standing import People
 from mteval.campaigns.people.studies import Membership, join_namesakes, memberships, recognize, same_people
 from mteval.campaigns.people.tokens import (
     Role,
@@ -244,7 +237,8 @@ def _let_in(
 
 def _replace_link(connection: Connection, role: Role, name: str, theirs: Mapping[int, Campaign]) -> Link:
     linked = with_working_link(connection, role, theirs)
-    for each in linked:
+    # Even where it was revoked, since undoing that must not bring it back now.
+    for each in theirs:
         revoke_tokens(connection, role, each)
         _log_link(connection, theirs[each], each, f'Replaced the {role} link of "{name}".')
     return Link(name, issue_token(connection, role, *linked), replaces=True)
@@ -310,52 +304,3 @@ def first_researcher_link(database: Database) -> Link | None:
         if has_researcher_token(connection):
             return None
         return Link("researcher", issue_token(connection, "researcher", None))
-
-
-def remember_name(connection: Connection, person: int, name: str) -> None:
-    connection.execute(insert(t.former_name).values(annotator_id=person, name=name))
-
-
-def forget_names(connection: Connection, campaign_id: int, people: Collection[int]) -> None:
-    """Keep only a digest of each name that these people have had."""
-    rows = _former_names(connection, campaign_id)
-    # One salt for the campaign, so that looking a name up costs one digest however many were erased.
-    salt = next((row.salt for row in rows if row.salt), secrets.token_hex(16))
-    theirs = [row for row in rows if row.name and row.annotator_id in people]
-    # About one other name in a hundred fits any hint, however many there are.
-    digits = 2 + math.ceil(math.log(max(len(theirs) + sum(bool(row.salt) for row in rows), 1), 16))
-    for row in theirs:
-        digest = {
-            "name": None,
-            "salt": salt,
-            "digest": _digest(row.name, salt),
-            "hint": _hint(row.name, salt)[:digits],
-        }
-        connection.execute(update(t.former_name).where(t.former_name.c.id == row.id).values(digest))
-
-
-def present_names(connection: Connection, campaign_id: int, names: Iterable[str]) -> dict[str, str]:
-    """Map each former name in ``names`` to the present name of the person who had it last."""
-    if not (rows := _former_names(connection, campaign_id)):
-        return {}
-    people, salts = People(connection, campaign_id), {row.salt for row in rows if row.salt}
-    known, present = {row.name or row.digest: row for row in rows}, {}
-    hints = tuple({row.hint or "" for row in rows if row.salt})
-    for name in names:
-        forms = (name, *(_digest(name, salt) for salt in salts if _hint(name, salt).startswith(hints)))
-        if had := max((known[each] for each in forms if each in known), key=lambda row: row.id, default=None):
-            present[name] = people.owner(people.by_id[had.annotator_id].key).name
-    return present
-
-
-def _former_names(connection: Connection, campaign_id: int) -> Sequence[t.AnyRow]:
-    ours = select(t.former_name).join(t.annotator).where(t.annotator.c.campaign_id == campaign_id)
-    return connection.execute(ours.order_by(t.former_name.c.id)).all()
-
-
-def _hint(name: str, salt: str) -> str:
-    return hashlib.sha256(f"{salt}:{name}".encode()).hexdigest()
-
-
-def _digest(name: str, salt: str) -> str:
-    return hashlib.scrypt(name.encode(), salt=salt.encode(), n=2**12, r=8, p=1, dklen=16).hex()

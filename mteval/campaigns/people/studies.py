@@ -136,17 +136,17 @@ def join_namesakes(connection: Connection, study: Study, names: Iterable[str]) -
                 log_change(
                     connection, campaign, f'Joined "{row.name}" across the study.', about, ["setting study"]
                 )
+        for campaign in whole.campaigns:
+            take_over_answers(connection, campaign)
     return joined
 
 
 def unite(connection: Connection, theirs: Sequence[Membership], pseudonym: str) -> None:
-    """Make these rows one person's, with their links, consent and background."""
+    """Make these rows one person's, with their links. `take_over_answers` must follow."""
     ids = [row.id for _, row in theirs]
     connection.execute(update(t.annotator).where(t.annotator.c.id.in_(ids)).values(pseudonym=pseudonym))
     for role in _ROLES:
         share_tokens(connection, role, with_working_link(connection, role, ids))
-    for campaign, _ in theirs:
-        take_over_answers(connection, campaign)
 
 
 def take_over_answers(connection: Connection, campaign: Campaign) -> None:
@@ -156,20 +156,19 @@ def take_over_answers(connection: Connection, campaign: Campaign) -> None:
     if not (text := campaign.settings.crowd.consent.strip()):
         return
     alike = [each.id for each in others if each.settings.crowd.consent.strip() == text]
-    here, there, given = t.annotator, t.annotator.alias(), member.alias()
-    query = (
-        select(here.c.id, given.c.consented_at, member.c.annotator_id.label("known"))
-        .select_from(here.outerjoin(member).join(there, there.c.pseudonym == here.c.pseudonym))
-        .join(given, given.c.annotator_id == there.c.id)
-        .where(here.c.campaign_id == campaign.id, member.c.consented_at.is_(None))
-        .where(there.c.campaign_id.in_(alike), given.c.consented_at.is_not(None))
+    people = select(
+        *t.annotator.c["id", "pseudonym"], member.c.consented_at, member.c.annotator_id.label("known")
     )
-    for row in {row.id: row for row in connection.execute(query)}.values():
+    people = people.outerjoin_from(t.annotator, member)
+    elsewhere = people.where(t.annotator.c.campaign_id.in_(alike), member.c.consented_at.is_not(None))
+    given = {row.pseudonym: row.consented_at for row in connection.execute(elsewhere)}
+    here = people.where(t.annotator.c.campaign_id == campaign.id, member.c.consented_at.is_(None))
+    for row in (row for row in connection.execute(here).all() if row.pseudonym in given):
         if row.known:
             change = update(member).where(member.c.annotator_id == row.id)
-            connection.execute(change.values(consented_at=row.consented_at))
+            connection.execute(change.values(consented_at=given[row.pseudonym]))
         else:
-            new = {"annotator_id": row.id, "campaign_id": campaign.id, "consented_at": row.consented_at}
+            new = {"annotator_id": row.id, "campaign_id": campaign.id, "consented_at": given[row.pseudonym]}
             connection.execute(insert(member), new)
 
 

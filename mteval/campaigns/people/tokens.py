@@ -7,9 +7,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
-from mteval.campaigns.catalog import Campaign, Study, campaign_from_row
+from mteval.campaigns.catalog import Campaign, campaign_from_row
 from mteval.store import tables as t
 
 Role = Literal["annotator", "adjudicator", "researcher"]
@@ -66,22 +66,11 @@ def share_tokens(connection: Connection, role: Role, annotator_ids: Collection[i
     live = (t.token.c.role == role, t.token.c.annotator_id.in_(annotator_ids), t.token.c.revoked_at.is_(None))
     rows = connection.execute(select(t.token).where(*live).order_by(t.token.c.id)).all()
     present = {(row.hash, row.annotator_id) for row in rows}
-    for digest in dict.fromkeys(row.hash for row in rows):
+    # Judgments know a link by its time, which is the same in every campaign.
+    for digest, made in {row.hash: row.created_at for row in rows}.items():
         for person in (each for each in annotator_ids if (digest, each) not in present):
-            row = {"hash": digest, "role": role, "annotator_id": person, "created_at": time.time()}
+            row = {"hash": digest, "role": role, "annotator_id": person, "created_at": made}
             connection.execute(insert(t.token), row)
-
-
-def end_others_links(connection: Connection, study: Study) -> None:
-    """After people are parted again, let each link open only the rows of the person that it was made for."""
-    query = select(*t.token.c["id", "hash"], t.annotator.c.pseudonym).join(t.annotator).order_by(t.token.c.id)
-    rows, holders = (
-        connection.execute(query.where(t.annotator.c.campaign_id.in_(study.ids))),
-        dict[str, str](),
-    )
-    ended = update(t.token).values(revoked_at=func.coalesce(t.token.c.revoked_at, time.time()))
-    for row in [row for row in rows if holders.setdefault(row.hash, row.pseudonym) != row.pseudonym]:
-        connection.execute(ended.where(t.token.c.id == row.id))
 
 
 def with_working_link(connection: Connection, role: Role, annotator_ids: Collection[int]) -> list[int]:

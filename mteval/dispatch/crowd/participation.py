@@ -116,7 +116,7 @@ def training_entries(worker: Worker, participation: Participation) -> list[Entry
         participation.stage = "practice"
         return entries
     training = worker.campaign.settings.training
-    if training.qualification and not _left(worker, "qualification", participation.attempts + 1):
+    while training.qualification and not _left(worker, "qualification", participation.attempts + 1):
         participation.attempts += 1
         if _share_passed(worker, participation.attempts) >= training.pass_mark:
             participation.stage, participation.counted_to = "work", worker.batch

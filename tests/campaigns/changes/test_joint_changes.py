@@ -8,20 +8,24 @@ from contextlib import suppress
 import pytest
 from sqlalchemy import select
 
+from mteval.admin.archive import load_archive, write_archive
 from mteval.admin.invariants import find_faults
 from mteval.campaigns.changes.naming import merge_people, rename_person
 from mteval.campaigns.changes.undoing import undo
 from mteval.campaigns.changes.wrong_link import replace_and_set_aside
+from mteval.campaigns.judgments.imports.importing import import_judgments
 from mteval.campaigns.lifecycle import set_state
 from mteval.campaigns.people.erasure import erase
 from mteval.campaigns.people.exclusion import exclude
-from mteval.campaigns.people.roster import invite, revoke
+from mteval.campaigns.people.roster import SET_ASIDE, invite, revoke
 from mteval.campaigns.people.studies import join_people
-from mteval.campaigns.people.tokens import callers_of
+from mteval.campaigns.people.tokens import callers_of, hash_token
 from mteval.dispatch import work
 from mteval.dispatch.messages import Submission
 from mteval.errors import ConflictError, InputError
+from mteval.formats.text import InputFile
 from mteval.store import tables as t
+from tests.support.adjudicators import ONE_FLAW
 from tests.support.annotators import status_of
 from tests.support.campaigns import CLEAN, make_campaign
 from tests.support.changes import change, log_of, outcome
@@ -36,7 +40,9 @@ def states(database):
 
 def pseudonyms(database):
     """By annotator id, without those who stand for a stranger."""
-    people = select(*t.annotator.c["id", "pseudonym"]).where(t.annotator.c.link_of.is_(None))
+    people = select(*t.annotator.c["id", "pseudonym"]).where(
+        t.annotator.c.excluded_reason.is_distinct_from(SET_ASIDE)
+    )
     with database.read() as connection:
         return dict(connection.execute(people).all())
 
@@ -104,6 +110,60 @@ def test_two_spellings_are_merged_throughout_the_study(sqlite):
     )
 
 
+def test_work_through_a_link_goes_back_to_its_holder_when_people_are_parted(database):
+    def judgments():
+        return {name: each.judgments for name, each in status_of(database, "en-ko").annotators.items()}
+
+    make_study(database)
+    [ana], _ = invite(database, "en-de", ["ana"]), invite(database, "lab", ["Anna"])
+    merge_people(database, "lab", "Anna", "ana")
+    Person(database, ana.token).judge("en-ko")
+    assert 'In en-ko, what came through the link of "ana"' in undo(database, "lab")
+    assert judgments() == {"Anna": 0, "ana": 4}
+    undo(database, "en-ko", 2)
+    assert judgments() == {"ana": 4}
+    undo(database, "lab")
+    assert "set aside 4 judgments in en-ko" in replace_and_set_aside(database, "en-de", "ana")[1]
+    assert (status_of(database, "en-ko").judgments, find_faults(database)) == (0, [])
+
+
+def test_an_undo_reaches_a_campaign_that_someone_was_invited_to_meanwhile(sqlite):
+    make_study(sqlite)
+    [old], [new] = (invite(sqlite, "lab", ["ann"], only=["en-de", "en-ko"]) for _ in range(2))
+    rename_person(sqlite, "lab", "ann", "bo")
+    invite(sqlite, "en-ja", ["bo"])
+    undo(sqlite, "lab"), undo(sqlite, "lab")
+    assert (opened(sqlite, old.token), opened(sqlite, new.token)) == (list(PAIRS), [])
+    assert list(status_of(sqlite, "en-ja").annotators) == ["ann"]
+
+
+def test_an_undo_reaches_a_campaign_that_has_left_the_study_and_no_copy(sqlite, tmp_path):
+    make_study(sqlite)
+    set_state(sqlite, "lab", "paused")
+    write_archive(sqlite, "lab", tmp_path / "lab.zip")
+    load_archive(sqlite, InputFile.at(tmp_path / "lab.zip"), "copy")
+    change(sqlite, "en-ja", study=None)
+    undo(sqlite, "en-de")
+    assert (states(sqlite), status_of(sqlite, "copy-en-de").state) == (["open"] * 3, "paused")
+
+
+def test_a_link_that_was_replaced_does_not_come_back_with_its_revocation(sqlite):
+    make_study(sqlite)
+    invite(sqlite, "lab", ["ann"])
+    revoke(sqlite, "en-de", ["ann"])
+    invite(sqlite, "en-ko", ["ann"])
+    with pytest.raises(ConflictError, match="change 2 depends on change 1"):
+        undo(sqlite, "en-de", 1)
+
+
+def test_a_former_name_means_the_same_person_in_the_studys_other_campaigns(sqlite, tmp_path):
+    make_study(sqlite, protocol=ONE_FLAW)
+    invite(sqlite, "en-de", ["Zoltan"]), invite(sqlite, "lab", ["Xaver"])
+    merge_people(sqlite, "lab", "Zoltan", "Xaver")
+    (tmp_path / "in.csv").write_text("segment,system,annotator,fine\n1,alpha,Zoltan,1")
+    assert import_judgments(sqlite, "en-ko", InputFile.at(tmp_path / "in.csv")).by_annotator == {"Xaver": 1}
+
+
 def test_a_strangers_work_is_set_aside_wherever_the_link_led(sqlite):
     make_study(sqlite)
     [wrong] = invite(sqlite, "lab", ["ann"])
@@ -113,6 +173,7 @@ def test_a_strangers_work_is_set_aside_wherever_the_link_led(sqlite):
     link, done = replace_and_set_aside(sqlite, "en-de", "ann")
     assert "set aside 8 judgments in en-ko, en-ja" in done
     assert [status_of(sqlite, name).judgments for name in PAIRS] == [0, 0, 0]
+    assert len({row["pseudonym"] for row in contents(sqlite)["annotator"]}) == 2
     assert "8 judgments more" in undo(sqlite, "en-ko")
     assert (opened(sqlite, wrong.token), opened(sqlite, link.token)) == (list(PAIRS), [])
 
@@ -180,9 +241,11 @@ def run(database, folder, seed, steps=14):
         return holders, pseudonyms(database), [outcome(database, folder, name) for name in PAIRS]
 
     def judge():
-        for caller in chance.choice(callers()):
+        token, own = chance.choice([*zip(tokens, callers(), strict=True)])
+        for caller in own:
             if (step := work.next_step(database, caller)).status == "item":
-                work.submit(database, caller, Submission(item=step.item.id, answers=CLEAN))
+                signed = Submission(item=step.item.id, answers=CLEAN, comment=hash_token(token))
+                work.submit(database, caller, signed)
 
     def undo_any():
         name = chance.choice(list(PAIRS))
@@ -213,4 +276,13 @@ def run(database, folder, seed, steps=14):
             assert seen(count) == before
         assert find_faults(database) == []
         person = pseudonyms(database)
-        assert all(len({person[each.annotator_id] for each in own}) < 2 for own in callers())
+        with database.read() as connection:
+            links = select(t.token.c.hash, t.token.c.annotator_id).order_by(t.token.c.id.desc())
+            holder = {digest: person[made_for] for digest, made_for in connection.execute(links)}
+            given = connection.execute(select(t.judgment.c.comment, t.judgment.c.annotator_id)).all()
+        opening = [
+            (hash_token(token), each.annotator_id)
+            for token, own in zip(tokens, callers(), strict=True)
+            for each in own
+        ]
+        assert all(person[whose] == holder[link] for link, whose in given + opening if whose in person)

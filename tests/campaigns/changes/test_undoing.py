@@ -25,11 +25,11 @@ from mteval.campaigns.metrics.importing import import_metric
 from mteval.campaigns.metrics.stored import load_metrics
 from mteval.campaigns.people.exclusion import exclude, reinstate
 from mteval.campaigns.suites.modules import answer_developer_form, developer_form
-from mteval.dispatch.work import consent
+from mteval.dispatch.work import answer_background, consent
 from mteval.errors import ConflictError, InputError
 from mteval.formats.text import InputFile
 from tests.support.adjudicators import ONE_FLAW, Adjudicator, voted_campaign
-from tests.support.annotators import annotators, status_of
+from tests.support.annotators import Annotator, annotators, status_of
 from tests.support.campaigns import CLEAN, GAE, flawed, make_campaign, numbered_corpus, write_campaign
 from tests.support.changes import change, judges, log_of, outcome, votes_of
 from tests.support.console import Console, words
@@ -225,6 +225,22 @@ def test_whoever_was_screened_out_is_so_again_when_their_work_comes_back(sqlite,
     annotators(sqlite, "bo")
     undo(sqlite, "news")
     assert status_of(sqlite).annotators["ana"].stage == "screened out"
+
+
+def test_a_strangers_link_gives_no_way_round_a_qualification_that_was_failed(sqlite, tmp_path):
+    write_gold(tmp_path, rows=4)
+    crowd_campaign(
+        sqlite,
+        tmp_path,
+        '[training]\nqualification = "known.csv"\npractice = "builtin"',
+        target_language="en",
+    )
+    [stranger] = annotators(sqlite, "ana")
+    stranger.submit(stranger.next().item)
+    annotators(sqlite, "ana")[0].judge_all()
+    ana = Annotator(sqlite, replace_and_set_aside(sqlite, "news", "ana", number=1)[0])
+    ana.judge_all()
+    assert (ana.next().ending, judges(sqlite)) == ("screened_out", [])
 
 
 def test_two_people_are_parted_again_with_what_each_did_meanwhile(database):
@@ -449,16 +465,17 @@ def test_an_import_of_drafted_answers_leaves_no_column_behind(sqlite, tmp_path):
     assert outcome(sqlite, tmp_path) == before
 
 
-def test_an_imported_background_goes_again_and_a_later_consent_stays(sqlite, tmp_path):
-    asked = [{"id": "expert", "text": "Are you a translator?", "options": ["no", "yes"]}]
+def test_an_imported_background_goes_again_and_later_answers_stay(sqlite, tmp_path):
+    asked = [{"id": key, "text": f"{key}?", "options": ["no", "yes"]} for key in ("expert", "native")]
     make_campaign(sqlite, protocol=ONE_FLAW, background=asked, crowd={"consent": "May we?"})
     [ana] = annotators(sqlite, "ana")
     for more in (("", ""), (",background_expert", ",yes")):
         table = file_of(tmp_path, f"segment,system,annotator,fine{more[0]}", f"1,alpha,ana,1{more[1]}")
         import_judgments(sqlite, "news", table)
     consent(sqlite, ana.caller)
+    answer_background(sqlite, ana.caller, {"native": "no"})
     assert "Imported the background of 1 annotator" in undo(sqlite, "news")
-    assert (ana.next().status, judges(sqlite)) == ("background", ["ana"])
+    assert ([each.id for each in ana.next().questions], judges(sqlite)) == (["expert"], ["ana"])
 
 
 def test_a_developers_answers_are_undone(sqlite, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from mteval.campaigns.changes.naming import merge_people, rename_person
 from mteval.campaigns.changes.undoing import undo
 from mteval.campaigns.judgments.imports.importing import import_judgments
-from mteval.campaigns.people import roster
+from mteval.campaigns.people import former_names
 from mteval.campaigns.people.erasure import erase
 from mteval.campaigns.people.exclusion import exclude, reinstate
 from mteval.errors import ConflictError
@@ -64,7 +64,7 @@ def test_a_rename_costs_an_import_no_digest(sqlite, tmp_path, monkeypatch):
     make_campaign(sqlite, protocol=ONE_FLAW)
     annotators(sqlite, "ana")
     rename_person(sqlite, "news", "ana", "Ana")
-    monkeypatch.delattr(roster, "_digest")
+    monkeypatch.delattr(former_names, "_digest")
     load(sqlite, tmp_path / "in.csv", "ana", "bo")
     assert list(status_of(sqlite).annotators) == ["Ana", "bo"]
 
@@ -74,9 +74,19 @@ def test_an_erasure_costs_few_other_names_a_digest(sqlite, tmp_path, monkeypatch
     for person in annotators(sqlite, *(f"gone{number}" for number in range(20))):
         erase(sqlite, "news", person.name)
     digested = []
-    monkeypatch.setattr(roster, "_digest", lambda name, salt: digested.append(name))
+    monkeypatch.setattr(former_names, "_digest", lambda name, salt: digested.append(name))
     load(sqlite, tmp_path / "in.csv", *(f"worker{number}" for number in range(1_000)))
     assert len(digested) < 40
+
+
+def test_a_name_that_has_passed_to_someone_else_stays_in_their_file(sqlite, tmp_path):
+    make_campaign(sqlite, protocol=ONE_FLAW)
+    annotators(sqlite, "Kim")
+    rename_person(sqlite, "news", "Kim", "Zoltan")
+    annotators(sqlite, "Kim")
+    load(sqlite, tmp_path / "Kim.csv", "Kim")
+    erase(sqlite, "news", "Zoltan")
+    assert (contents(sqlite)["judgment_import"][0]["file"], "Kim" in log_of(sqlite)[0]) == ("Kim.csv", False)
 
 
 def test_a_name_is_found_wherever_a_word_or_number_ends(sqlite, tmp_path):

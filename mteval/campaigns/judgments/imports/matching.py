@@ -18,7 +18,8 @@ from mteval.campaigns.judgments.imports.lookup import (
     splits_shared_items,
     unread_times,
 )
-from mteval.campaigns.people.roster import annotator_ids, present_names
+from mteval.campaigns.people.former_names import present_names
+from mteval.campaigns.people.roster import annotator_ids
 from mteval.errors import Problems, as_option, plural, with_option
 from mteval.formats.judgments.layout import check_origins, look_alikes, repeats
 from mteval.formats.judgments.table import JudgmentRows
@@ -102,9 +103,7 @@ def _under_present_names(connection: Connection, campaign: Campaign, rows: Judgm
     """A name that was erased or changed neither comes back, nor counts as a second person."""
     table, known = rows.table, annotator_ids(connection, campaign.id)
     written = table.values("annotator")
-    if not (
-        present := present_names(connection, campaign.id, (name for name in written if name not in known))
-    ):
+    if not (present := present_names(connection, campaign, (name for name in written if name not in known))):
         return rows
     column = categorical(table.codes("annotator"), [present.get(name, name) for name in written])
     note = (

@@ -1,0 +1,114 @@
+"""Carrying an undo through to the links and names that its journals do not know.
+
+Inviting someone to a further campaign is no change, so it copies whatever links and name they have then.
+"""
+
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import Connection, exists, func, select, update
+
+from mteval.campaigns.catalog import Campaign, Study, campaign_by_id
+from mteval.campaigns.judgments.reassessing import reassess
+from mteval.campaigns.people.roster import annotator_ids
+from mteval.campaigns.people.studies import memberships
+from mteval.campaigns.people.tokens import share_tokens
+from mteval.campaigns.winner.analyses import review
+from mteval.errors import ConflictError
+from mteval.store import tables as t
+from mteval.store.bulk import insert_with_ids
+from mteval.store.tables.rulings import ruling
+
+
+class PeopleBefore:
+    """The names and the working links, just before an undo."""
+
+    def __init__(self, connection: Connection, study: Study) -> None:
+        self._connection, self._study = connection, study
+        self._people = self._load_people()
+        self._working = {row.id for row in self._load_tokens() if row.revoked_at is None}
+
+    def carry_through(self) -> list[str]:
+        """Call it once the journals are put back. Returns sentences on work that has changed hands."""
+        people = self._load_people()
+        self._follow_names(people)
+        self._follow_replaced_links()
+        return self._part_links(people)
+
+    def _load_people(self) -> dict[int, t.AnyRow]:
+        ours = select(t.annotator).where(t.annotator.c.campaign_id.in_(self._study.ids))
+        return {row.id: row for row in self._connection.execute(ours)}
+
+    def _load_tokens(self) -> Sequence[t.AnyRow]:
+        ours = select(t.token).join(t.annotator).where(t.annotator.c.campaign_id.in_(self._study.ids))
+        return self._connection.execute(ours.order_by(t.token.c.id)).all()
+
+    def _follow_names(self, people: Mapping[int, t.AnyRow]) -> None:
+        renamed = {
+            (was.pseudonym, was.name): now.name
+            for key, was in self._people.items()
+            if (now := people[key]).pseudonym == was.pseudonym and not (was.merged_into or now.merged_into)
+            if now.name != was.name
+        }
+        for row in people.values():
+            if name := renamed.get((row.pseudonym, row.name)):
+                if name in annotator_ids(self._connection, row.campaign_id):
+                    raise ConflictError(f'Nothing was undone, since the name "{name}" is in use again.')
+                self._connection.execute(update(t.annotator).filter_by(id=row.id).values(name=name))
+
+    def _follow_replaced_links(self) -> None:
+        """Where one link has ended and another works again, that holds in every campaign."""
+        tokens = self._load_tokens()
+        working = [row for row in tokens if row.revoked_at is None]
+        revived = {(row.annotator_id, row.role) for row in working if row.id not in self._working}
+        ended = (row for row in tokens if row.id in self._working and row.revoked_at is not None)
+        replaced = {row.hash: row.annotator_id for row in ended if (row.annotator_id, row.role) in revived}
+        for row in (row for row in working if row.hash in replaced):
+            self._end(row)
+            share_tokens(self._connection, row.role, [replaced[row.hash], row.annotator_id])
+
+    def _part_links(self, people: Mapping[int, t.AnyRow]) -> list[str]:
+        """Once two people are parted again, each link and its work are theirs for whom it was made."""
+        holders, news = dict[str, t.AnyRow](), defaultdict[int, list[str]](list)
+        for row in self._load_tokens():
+            opened = people[row.annotator_id]
+            if opened.merged_into:
+                self._end(row)
+            elif (holder := holders.setdefault(row.hash, opened)).pseudonym != opened.pseudonym:
+                self._end(row)
+                if self._has_work(row):
+                    campaign = campaign_by_id(self._connection, opened.campaign_id)
+                    name = self._hand_over(campaign, row, opened, holder)
+                    news[campaign.id].append(
+                        f'In {campaign.name}, what came through the link of "{holder.name}" '
+                        f'meanwhile is now that of "{name}".'
+                    )
+        for key, sentences in news.items():
+            reassess(self._connection, campaign := campaign_by_id(self._connection, key))
+            sentences += review(self._connection, campaign, "an undo")
+        return [sentence for sentences in news.values() for sentence in sentences]
+
+    def _end(self, token: t.AnyRow) -> None:
+        ended = func.coalesce(t.token.c.revoked_at, time.time())
+        self._connection.execute(update(t.token).filter_by(id=token.id).values(revoked_at=ended))
+
+    def _has_work(self, token: t.AnyRow) -> bool:
+        whose = t.judgment.c.annotator_id if token.role == "annotator" else ruling.c.author_id
+        done = exists().where(whose == token.annotator_id, whose.table.c.link == token.created_at)
+        return bool(self._connection.scalar(select(done)))
+
+    def _hand_over(self, campaign: Campaign, token: t.AnyRow, opened: t.AnyRow, holder: t.AnyRow) -> str:
+        """Add an annotator who stands for the link's user, as a set-aside does. Returns whose work it is."""
+        row = {"campaign_id": campaign.id, "kind": holder.kind, "created_at": time.time()}
+        row |= {"link_of": token.made_for or opened.key, "link": token.created_at}
+        if own := memberships(self._connection, Study(None, (campaign,)), [holder.pseudonym]):
+            name: str = own[0].row.name
+            row |= {"name": f"merged-{secrets.token_hex(5)}", "merged_into": own[0].row.key}
+        else:
+            taken = holder.name in annotator_ids(self._connection, campaign.id)
+            name = f"{holder.name} {secrets.token_hex(2)}" if taken else holder.name
+            row |= {"name": name, "pseudonym": holder.pseudonym}
+        insert_with_ids(self._connection, t.annotator, [row])
+        return name
