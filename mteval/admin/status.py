@@ -187,7 +187,8 @@ def stranded_judgments(connection: Connection, campaign_id: int, available: Coll
     able = len(available) - judged.scalar_subquery() - skipped.scalar_subquery() + held.scalar_subquery()
     missing = t.item.c.target + t.item.c.extra - FILLED
     ours = (t.item.c.campaign_id == campaign_id, REAL_WORK, missing > 0, missing > able)
-    return connection.scalar(select(func.sum(missing - able)).where(*ours)) or 0
+    # PostgreSQL sums these as decimals.
+    return int(connection.scalar(select(func.sum(missing - able)).where(*ours)) or 0)
 
 
 def rough_duration(seconds: float) -> str:

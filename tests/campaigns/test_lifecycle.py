@@ -8,6 +8,7 @@ from mteval.campaigns.people.roster import invite, revoke
 from mteval.errors import ConflictError, InputError, NotFoundError
 from tests.support.annotators import annotators, status_of
 from tests.support.campaigns import make_campaign
+from tests.support.programs import location_of
 
 
 def test_pause_keeps_a_batch_for_the_resumption(database):
@@ -53,6 +54,14 @@ def test_revoking_or_inviting_several_is_all_or_nothing(sqlite):
     with pytest.raises(InputError, match="kept for automatic answers"):
         invite(sqlite, "news", ["bob", "(automatic)"])
     assert (ann.caller.name, list(status_of(sqlite).annotators)) == ("ann", ["ann"])
+
+
+def test_status_and_list_are_json_while_too_few_people_are_invited(database, cli):
+    make_campaign(database, goal="winner")
+    annotators(database, "ann")[0].judge_batch()
+    where = ("--json", "--db", location_of(database))
+    assert json.loads(cli("status", "news", *where).stdout)["forecast"]["stranded"] == 16
+    assert json.loads(cli("list", *where).stdout)[0]["judgments_missing"] == 16
 
 
 def test_list_of_campaigns_agrees_with_status(database):
