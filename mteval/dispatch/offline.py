@@ -3,12 +3,12 @@
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, insert, select
 
 from mteval.campaigns.catalog import Campaign, changing, find_campaign, reading
 from mteval.campaigns.changes.log import count_merges
@@ -109,6 +109,7 @@ def take_back_sheet(
     caller = _author(file, campaign, people, rows)
     with working(database, caller, time.time()) as worker:
         find_campaign(worker.connection, campaign.name, lock=True)
+        _reclaim_set_aside(worker, {_handle(row.item) for row in rows if row.is_begun})
         codes = [code for code, each in people.items() if each == caller]
         handed = {f"{code}-{_handle(item)}": item for item in _items(worker, held=False) for code in codes}
         _check_rows(file, rows, handed)
@@ -160,6 +161,20 @@ def take_back_sheet(
         remedy = " They count if you resume it, where their places are still free." if closed else ""
         warnings.append(f"Kept as surplus, since {cause}: {plural(added['surplus'], 'judgment')}.{remedy}")
     return Returned(caller.name, added.total(), len(rows) - len(complete), release, tuple(warnings))
+
+
+def _reclaim_set_aside(worker: Worker, handles: Collection[str]) -> None:
+    """Give the person back the assignments of these rows that left with a stranger's use of their link."""
+    a, people = t.assignment.c, People(worker.connection, worker.campaign.id)
+    own = [row.key for row in people.by_id.values() if people.owner(row.key).id == worker.id]
+    stand_ins = [row.id for row in people.by_id.values() if row.link_of in own]
+    kept = select(a.item_id).where(a.annotator_id == worker.id, a.showing == 0)
+    moved = select(t.assignment).where(a.annotator_id.in_(stand_ins), a.showing == 0, a.item_id.not_in(kept))
+    for row in {row["item_id"]: dict(row) for row in worker.connection.execute(moved).mappings()}.values():
+        if row["handle"] in handles or opposite(row["handle"]) in handles:
+            del row["id"]
+            theirs = {"annotator_id": worker.id, "state": "expired", "skip_reason": None}
+            worker.connection.execute(insert(t.assignment), row | theirs)
 
 
 def _lease(worker: Worker, name: str, items: int, days: float) -> list[SheetItem]:

@@ -10,7 +10,10 @@ import openpyxl
 import pytest
 
 from mteval.admin.archive import load_archive, write_archive
+from mteval.admin.invariants import find_faults
 from mteval.campaigns.changes.naming import merge_people
+from mteval.campaigns.changes.undoing import undo
+from mteval.campaigns.changes.wrong_link import replace_and_set_aside
 from mteval.campaigns.creation.create import create_campaign
 from mteval.campaigns.creation.draft import read_campaign_file
 from mteval.campaigns.judgments.exports import export_judgments
@@ -345,6 +348,19 @@ def test_a_correction_on_the_page_outlasts_a_workbook_that_goes_on(sqlite, sheet
     assert "those stand: 2. If it is newer" in cli("sheet", "read", "news", sheet.path).stderr
     assert sorted(row["tense"] for row in exported(sqlite, tmp_path)) == ["0", "1"]
     assert "replaced 1 earlier judgment" in cli("sheet", "read", "news", sheet.path, "--replace").stderr
+
+
+def test_a_workbook_counts_though_a_stranger_answered_its_rows_through_the_link(sqlite, sheet):
+    make_campaign(sqlite)
+    [stranger] = annotators(sqlite, "ann")
+    hand_out_sheet(sqlite, "news", "ann", sheet.path, 100, 14)
+    stranger.skip(stranger.submit(stranger.next().item).item)
+    replace_and_set_aside(sqlite, "news", "ann")
+    edit(sheet, fill)
+    take_back_sheet(sqlite, "news", sheet)
+    assert (judges(sqlite), find_faults(sqlite)) == (["ann"] * 8, [])
+    undo(sqlite, "news")
+    assert (judges(sqlite), find_faults(sqlite)) == (["ann"] * 8, [])
 
 
 def test_a_workbook_counts_under_its_own_questions_after_a_release_and_a_merge(sqlite, sheet, tmp_path):
