@@ -6,17 +6,19 @@ Inviting someone to a further campaign is no change, so it copies whatever links
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import Connection, exists, func, select, update
 
 from mteval.campaigns.catalog import Campaign, Study, campaign_by_id
+from mteval.campaigns.changes.log import Change
 from mteval.campaigns.judgments.reassessing import reassess
+from mteval.campaigns.people.former_names import remember_name
 from mteval.campaigns.people.roster import annotator_ids
 from mteval.campaigns.people.studies import memberships
 from mteval.campaigns.people.tokens import share_tokens
 from mteval.campaigns.winner.analyses import review
-from mteval.errors import ConflictError
+from mteval.errors import ConflictError, as_option
 from mteval.store import tables as t
 from mteval.store.bulk import insert_with_ids
 from mteval.store.tables.rulings import ruling
@@ -30,10 +32,12 @@ class PeopleBefore:
         self._people = self._load_people()
         self._working = {row.id for row in self._load_tokens() if row.revoked_at is None}
 
-    def carry_through(self) -> list[str]:
-        """Call it once the journals are put back. Returns sentences on work that has changed hands."""
+    def carry_through(self, line: Change, reached: Collection[int]) -> list[str]:
+        """Once ``line`` is undone in the campaigns ``reached``. Says what work has changed hands."""
         people = self._load_people()
-        self._follow_names(people)
+        if line.undoes:
+            self._check_whole(people, reached)
+        self._follow_names(people, line.created_at)
         self._follow_replaced_links()
         return self._part_links(people)
 
@@ -45,7 +49,21 @@ class PeopleBefore:
         ours = select(t.token).join(t.annotator).where(t.annotator.c.campaign_id.in_(self._study.ids))
         return self._connection.execute(ours.order_by(t.token.c.id)).all()
 
-    def _follow_names(self, people: Mapping[int, t.AnyRow]) -> None:
+    def _check_whole(self, people: Mapping[int, t.AnyRow], reached: Collection[int]) -> None:
+        """Two people who are made one again must be one in every campaign."""
+        before, now = (
+            {row.pseudonym for row in each.values() if row.campaign_id in reached and not row.merged_into}
+            for each in (self._people, people)
+        )
+        for row in (row for row in people.values() if row.pseudonym in before - now and not row.merged_into):
+            where = campaign_by_id(self._connection, row.campaign_id).name
+            raise ConflictError(
+                f'Nothing was undone, since "{row.name}" has come into "{where}" meanwhile. Merge the two '
+                "people instead (" + as_option("--merge") + ")."
+            )
+
+    def _follow_names(self, people: Mapping[int, t.AnyRow], since: float) -> None:
+        """A name that is given up stays known if a file has brought judgments under it."""
         renamed = {
             (was.pseudonym, was.name): now.name
             for key, was in self._people.items()
@@ -57,6 +75,12 @@ class PeopleBefore:
                 if name in annotator_ids(self._connection, row.campaign_id):
                     raise ConflictError(f'Nothing was undone, since the name "{name}" is in use again.')
                 self._connection.execute(update(t.annotator).filter_by(id=row.id).values(name=name))
+        imported = (
+            select(t.judgment.c.id).join(t.judgment_import).where(t.judgment_import.c.created_at > since)
+        )
+        for was in (was for was in self._people.values() if (was.pseudonym, was.name) in renamed):
+            if self._connection.scalar(imported.where(t.judgment.c.annotator_id == was.id).limit(1)):
+                remember_name(self._connection, was.id, was.name)
 
     def _follow_replaced_links(self) -> None:
         """Where one link has ended and another works again, that holds in every campaign."""

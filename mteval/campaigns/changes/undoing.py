@@ -150,12 +150,12 @@ def _undo(
                 f"{later.text} Undo that one first."
             )
     journals, news = [load_journal(connection, part.line) for part in parts], []
-    people = PeopleBefore(connection, study) if study and len(study.campaigns) > 1 else None
+    people = PeopleBefore(connection, study) if study else None
     with journaled(connection, *(part.campaign for part in parts), scope=journals[0].scope) as snapshots:
         for (campaign, _, line), journal, snapshot in zip(parts, journals, snapshots, strict=True):
             exact = digest_of(snapshot) == journal.digest
             news += _undo_part(connection, campaign, line, journal, cause, exact=exact)
-        news += people.carry_through() if people else []
+        news += people.carry_through(parts[0].line, [part.campaign.id for part in parts]) if people else []
     return news
 
 

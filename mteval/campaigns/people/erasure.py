@@ -123,11 +123,15 @@ def _erase_person(connection: Connection, study: Study, theirs: Sequence[Members
     erased, erasures = f"erased-{secrets.token_hex(5)}", []
     own = {campaign.id: _with_merged(connection, row) for campaign, row in theirs}
     logs = {each.id: load_changes(connection, each) for each in study.campaigns}
-    keys = {row.key for rows in own.values() for row in rows}
-    keys |= {
-        line.joint.split()[1] for log in logs.values() for line in log if line.joint and _is_about(line, keys)
+    # An annotator's key names them only within their campaign.
+    keys = {each: {row.key for row in own.get(each, [])} for each in logs}
+    joint = {
+        line.joint.split()[1]
+        for each, log in logs.items()
+        for line in log
+        if line.joint and _is_about(line, keys[each])
     }
-    names = {name for campaign, row in theirs for name in _all_names(logs[campaign.id], keys, row.name)}
+    names = {name for each, row in theirs for name in _all_names(logs[each.id], keys[each.id], row.name)}
     for campaign, row in theirs:
         remember_name(connection, row.id, row.name)
         forget_names(connection, campaign.id, [each.id for each in own[campaign.id]])
@@ -140,8 +144,15 @@ def _erase_person(connection: Connection, study: Study, theirs: Sequence[Members
         others = _others_names(connection, campaign, ids)
         # In free text, a name that someone else has or had is theirs, unless it is this person's now.
         meant = (names - others) | {row.name for row in own.get(campaign.id, [])}
-        lines = _lines_without(log, keys, names if ids else meant, erased)
-        erasure = _Erasure(campaign, erased, ids, keys, _mentions(meant, others), lines)
+        subjects = keys[campaign.id] | joint
+        # A merge is logged under both names, also where only the other person is.
+        naming = (
+            _may_name(log, subjects)
+            if ids
+            else [line for line in log if _is_merge(line) and _is_about(line, joint)]
+        )
+        lines = _lines_without(naming, names, erased)
+        erasure = _Erasure(campaign, erased, ids, subjects, _mentions(meant, others), lines)
         erasure.carry_out(connection)
         _erase_from_journals(connection, log, erasure, erase_answers(connection, campaign, ids))
         erasures.append(erasure)
@@ -173,18 +184,18 @@ def _all_names(log: Sequence[Change], keys: Collection[str], name: str) -> set[s
     for line in reversed(_may_name(log, keys)):
         if found := _NEW_NAME.fullmatch(line.text):
             # Two people whose merge is undone have each other's names no longer.
-            parted = line.undone_by and line.text.startswith("Merged")
+            parted = line.undone_by and _is_merge(line)
             names.update(found.groups() if not parted and (line.about or found[2] in names) else ())
     return names
 
 
-def _lines_without(
-    log: Sequence[Change], keys: Collection[str], names: Collection[str], erased: str
-) -> dict[int, str]:
-    quoted = regex.compile(rf'(?<=")(?:{"|".join(map(regex.escape, names)) or "(?!)"})(?=")')
-    return {
-        line.id: quoted.sub(erased, line.text) for line in _may_name(log, keys) if quoted.search(line.text)
-    }
+def _lines_without(lines: Sequence[Change], names: Collection[str], erased: str) -> dict[int, str]:
+    quoted = regex.compile(rf'(?<=")(?:{"|".join(map(regex.escape, names))})(?=")')
+    return {line.id: quoted.sub(erased, line.text) for line in lines if quoted.search(line.text)}
+
+
+def _is_merge(line: Change) -> bool:
+    return line.text.startswith("Merged")
 
 
 def _is_about(line: Change, keys: Collection[str]) -> bool:

@@ -6,7 +6,7 @@ import zlib
 from contextlib import suppress
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from mteval.admin.archive import load_archive, write_archive
 from mteval.admin.invariants import find_faults
@@ -125,6 +125,27 @@ def test_work_through_a_link_goes_back_to_its_holder_when_people_are_parted(data
     undo(database, "lab")
     assert "set aside 4 judgments in en-ko" in replace_and_set_aside(database, "en-de", "ana")[1]
     assert (status_of(database, "en-ko").judgments, find_faults(database)) == (0, [])
+
+
+def test_people_are_not_joined_again_in_only_some_of_their_campaigns(sqlite):
+    _, second = namesakes(sqlite, "ann")
+    join_people(sqlite, "lab", ["ann"])
+    invite(sqlite, "en-ja", ["ann"])
+    Person(sqlite, second).judge("en-ja")
+    undo(sqlite, "lab")
+    with pytest.raises(ConflictError, match='has come into "en-ja" meanwhile'):
+        undo(sqlite, "en-de", 3)
+
+
+def test_erasing_spares_whoever_has_the_same_key_in_another_campaign(sqlite):
+    """As people do who come from two archives of an earlier release."""
+    make_study(sqlite)
+    invite(sqlite, "en-de", ["Zelda"]), invite(sqlite, "en-ko", ["Bob"])
+    with sqlite.write() as connection:
+        connection.execute(update(t.annotator).values(key="k1"))
+    rename_person(sqlite, "en-ko", "Bob", "Robert")
+    erase(sqlite, "lab", "Zelda")
+    assert '"Bob" to "Robert"' in undo(sqlite, "en-ko")
 
 
 def test_an_undo_reaches_a_campaign_that_someone_was_invited_to_meanwhile(sqlite):

@@ -243,6 +243,16 @@ def test_a_strangers_link_gives_no_way_round_a_qualification_that_was_failed(sql
     assert (ana.next().ending, judges(sqlite)) == ("screened_out", [])
 
 
+def test_a_file_under_a_name_that_was_taken_back_counts_once(sqlite, tmp_path):
+    make_campaign(sqlite, protocol=ONE_FLAW)
+    annotators(sqlite, "Zelda")
+    rename_person(sqlite, "news", "Zelda", "Quorra")
+    table = file_of(tmp_path, "segment,system,annotator,fine", "1,alpha,Quorra,1")
+    import_judgments(sqlite, "news", table)
+    undo(sqlite, "news", 1)
+    assert (import_judgments(sqlite, "news", table).stored, judges(sqlite)) == (0, ["Zelda"])
+
+
 def test_two_people_are_parted_again_with_what_each_did_meanwhile(database):
     make_campaign(database, judgments_per_item=2, batch_size=2)
     ana, bo = annotators(database, "ana", "bo")
