@@ -145,12 +145,7 @@ def _erase_person(connection: Connection, study: Study, theirs: Sequence[Members
         # In free text, a name that someone else has or had is theirs, unless it is this person's now.
         meant = (names - others) | {row.name for row in own.get(campaign.id, [])}
         subjects = keys[campaign.id] | joint
-        # A merge is logged under both names, also where only the other person is.
-        naming = (
-            _may_name(log, subjects)
-            if ids
-            else [line for line in log if _is_merge(line) and _is_about(line, joint)]
-        )
+        naming = _may_name(log, subjects) if ids else _joint_lines(connection, campaign, log, joint, names)
         lines = _lines_without(naming, names, erased)
         erasure = _Erasure(campaign, erased, ids, subjects, _mentions(meant, others), lines)
         erasure.carry_out(connection)
@@ -179,12 +174,25 @@ def _may_name(log: Sequence[Change], keys: Collection[str]) -> list[Change]:
     return [line for line in log if _is_about(line, keys) or not line.about]
 
 
+def _joint_lines(
+    connection: Connection,
+    campaign: Campaign,
+    log: Sequence[Change],
+    joint: Collection[str],
+    names: Collection[str],
+) -> list[Change]:
+    """Those of the ``joint`` changes in a campaign that the person is not in, but for a namesake's."""
+    a = t.annotator.c
+    namesakes = connection.scalars(select(a.key).where(a.campaign_id == campaign.id, a.name.in_(names))).all()
+    return [line for line in log if _is_about(line, joint) and not _is_about(line, namesakes)]
+
+
 def _all_names(log: Sequence[Change], keys: Collection[str], name: str) -> set[str]:
     names = {name}
     for line in reversed(_may_name(log, keys)):
         if found := _NEW_NAME.fullmatch(line.text):
             # Two people whose merge is undone have each other's names no longer.
-            parted = line.undone_by and _is_merge(line)
+            parted = line.undone_by and line.text.startswith("Merged")
             names.update(found.groups() if not parted and (line.about or found[2] in names) else ())
     return names
 
@@ -192,10 +200,6 @@ def _all_names(log: Sequence[Change], keys: Collection[str], name: str) -> set[s
 def _lines_without(lines: Sequence[Change], names: Collection[str], erased: str) -> dict[int, str]:
     quoted = regex.compile(rf'(?<=")(?:{"|".join(map(regex.escape, names))})(?=")')
     return {line.id: quoted.sub(erased, line.text) for line in lines if quoted.search(line.text)}
-
-
-def _is_merge(line: Change) -> bool:
-    return line.text.startswith("Merged")
 
 
 def _is_about(line: Change, keys: Collection[str]) -> bool:

@@ -101,6 +101,7 @@ def test_two_spellings_are_merged_throughout_the_study(sqlite):
     assert "Both had judged 4 items" in merge_people(sqlite, "en-de", "Anna", "ana")
     assert [list(status_of(sqlite, name).annotators) for name in PAIRS] == [["ana"]] * 3
     assert opened(sqlite, ana.token) == opened(sqlite, anna.token) == list(PAIRS)
+    replace_and_set_aside(sqlite, "lab", "ana"), undo(sqlite, "lab")
     assert "4 judgments more" in undo(sqlite, "en-ja")
     assert (opened(sqlite, ana.token), opened(sqlite, anna.token)) == (["en-de", "en-ja"], ["en-de", "en-ko"])
     erase(sqlite, "lab", "ana")
