@@ -166,7 +166,7 @@ def take_back_sheet(
 def _reclaim_set_aside(worker: Worker, handles: Collection[str]) -> None:
     """Give the person back the assignments of these rows that left with a stranger's use of their link."""
     a, people = t.assignment.c, People(worker.connection, worker.campaign.id)
-    own = [row.key for row in people.by_id.values() if people.owner(row.key).id == worker.id]
+    own = [row.key for row in (people.by_id[worker.id], *people.merged_into(worker.id))]
     stand_ins = [row.id for row in people.by_id.values() if row.link_of in own]
     kept = select(a.item_id).where(a.annotator_id == worker.id, a.showing == 0)
     moved = select(t.assignment).where(a.annotator_id.in_(stand_ins), a.showing == 0, a.item_id.not_in(kept))

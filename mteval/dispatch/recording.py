@@ -70,7 +70,7 @@ def record_judgment(
         "answers": encode_answers(protocol, as_shown(worker.campaign, assignment, given, submission.item)),
         "shown_first": int(was_turned(assignment, submission.item)) if has_order else None,
         "prefill": None if offline else _draft_shown(worker, assignment, submission.prefilled),
-        "comment": _tidy(submission.comment),
+        "comment": tidy_comment(submission.comment),
         "unclear": submission.unclear,
         "item_id": assignment.item_id,
         "annotator_id": worker.id,
@@ -130,8 +130,8 @@ def record_skip(worker: Worker, skip: Skip) -> None:
         raise ConflictError(
             _("You have judged this item, so it cannot be skipped. You can correct your answers.")
         )
-    if assignment.state != "skipped" or _tidy(skip.reason):
-        skipped = {"state": "skipped", "skip_reason": _tidy(skip.reason), "changed_at": worker.now}
+    if assignment.state != "skipped" or tidy_comment(skip.reason):
+        skipped = {"state": "skipped", "skip_reason": tidy_comment(skip.reason), "changed_at": worker.now}
         worker.connection.execute(_SET_ASSIGNMENT, {"assignment": assignment.id, **skipped})
         recount(worker.connection, worker.campaign, [assignment.item_id])
         if assignment.showing == 0:
@@ -153,7 +153,7 @@ def _stored_judgment(worker: Worker, assignment: _Assignment) -> t.AnyRow | None
     ).one()
 
 
-def _tidy(comment: str | None) -> str | None:
+def tidy_comment(comment: str | None) -> str | None:
     return nfc(comment or "").strip() or None
 
 

@@ -12,10 +12,9 @@ from sqlalchemy import exists, update
 from mteval.campaigns.judgments.counting import ITS_ASSIGNMENT, NOT_WITHDRAWN, encode_answers
 from mteval.dispatch.handles import opposite
 from mteval.dispatch.messages import Submission
-from mteval.dispatch.recording import record_judgment
+from mteval.dispatch.recording import record_judgment, tidy_comment
 from mteval.dispatch.showing import ASSIGNMENTS, ITS_JUDGMENT, as_shown
 from mteval.dispatch.worker import Worker
-from mteval.formats.text import nfc
 from mteval.protocols.model import ItemText
 from mteval.store import tables as t
 from mteval.store.bulk import chunks
@@ -100,7 +99,7 @@ def _repeats(worker: Worker, row: Submission, revision: t.AnyRow) -> bool:
     given = protocol.check_answers(
         row.answers, ItemText(revision.source, revision.translation, revision.other)
     )
-    same_comment = nfc(row.comment or "").strip() == (revision.comment or "")
+    same_comment = tidy_comment(row.comment) == (revision.comment or None)
     return (
         same_comment
         and encode_answers(protocol, as_shown(worker.campaign, revision, given, row.item)) == revision.answers

@@ -3,7 +3,6 @@
 Links, batches and judgments refer to ids, so a new name does not touch them.
 """
 
-import secrets
 import time
 
 from sqlalchemy import Connection, delete, func, select, update
@@ -17,7 +16,7 @@ from mteval.campaigns.judgments.reassessing import reassess
 from mteval.campaigns.judgments.releasing import release_leases
 from mteval.campaigns.judgments.vacancies import settle
 from mteval.campaigns.people.former_names import remember_name
-from mteval.campaigns.people.roster import annotator_ids, find_everywhere, person_name
+from mteval.campaigns.people.roster import annotator_ids, find_everywhere, merged_columns, person_name
 from mteval.campaigns.people.studies import pseudonyms_by_name, take_over_answers, unite
 from mteval.campaigns.settings import clean_name, find_system
 from mteval.campaigns.winner.analyses import review
@@ -150,8 +149,7 @@ def _merge_rows(connection: Connection, campaign: Campaign, gone: t.AnyRow, kept
     connection.execute(links.values(made_for=func.coalesce(t.token.c.made_for, gone.key)))
     for column in (each for each in columns_referring_to(t.annotator) if each.table.name not in _FACTS):
         connection.execute(update(column.table).where(column == gone.id).values({column: kept.id}))
-    merged = {"merged_into": kept.key, "name": f"merged-{secrets.token_hex(5)}"}
-    connection.execute(update(t.annotator).where(t.annotator.c.id == gone.id).values(merged))
+    connection.execute(update(t.annotator).where(t.annotator.c.id == gone.id).values(merged_columns(kept)))
     remember_name(connection, gone.id, gone.name)
     reassess(connection, campaign)
     settle(connection, campaign.id, freed)

@@ -14,7 +14,7 @@ from mteval.campaigns.catalog import Campaign, Study, campaign_by_id
 from mteval.campaigns.changes.log import Change
 from mteval.campaigns.judgments.reassessing import reassess
 from mteval.campaigns.people.former_names import remember_name
-from mteval.campaigns.people.roster import annotator_ids
+from mteval.campaigns.people.roster import annotator_ids, merged_columns
 from mteval.campaigns.people.studies import memberships
 from mteval.campaigns.people.tokens import share_tokens
 from mteval.campaigns.winner.analyses import review
@@ -55,7 +55,9 @@ class PeopleBefore:
             {row.pseudonym for row in each.values() if row.campaign_id in reached and not row.merged_into}
             for each in (self._people, people)
         )
-        for row in (row for row in people.values() if row.pseudonym in before - now and not row.merged_into):
+        absorbed = before - now
+        if left := [row for row in people.values() if row.pseudonym in absorbed and not row.merged_into]:
+            row = left[0]
             where = campaign_by_id(self._connection, row.campaign_id).name
             raise ConflictError(
                 f'Nothing was undone, since "{row.name}" has come into "{where}" meanwhile. Merge the two '
@@ -129,7 +131,7 @@ class PeopleBefore:
         row |= {"link_of": token.made_for or opened.key, "link": token.created_at}
         if own := memberships(self._connection, Study(None, (campaign,)), [holder.pseudonym]):
             name: str = own[0].row.name
-            row |= {"name": f"merged-{secrets.token_hex(5)}", "merged_into": own[0].row.key}
+            row |= merged_columns(own[0].row)
         else:
             taken = holder.name in annotator_ids(self._connection, campaign.id)
             name = f"{holder.name} {secrets.token_hex(2)}" if taken else holder.name

@@ -8,17 +8,10 @@ from itertools import groupby
 
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, delete, exists, select, update
 
-from mteval.campaigns.catalog import (
-    Campaign,
-)
+from mteval.campaigns.catalog import Campaign
 from mteval.campaigns.changes.items import take_back
-from mteval.campaigns.changes.log import (
-    Change,
-)
-from mteval.campaigns.judgments.counting import (
-    ITS_ASSIGNMENT,
-    RETIRED_MARK,
-)
+from mteval.campaigns.changes.log import Change
+from mteval.campaigns.judgments.counting import ITS_ASSIGNMENT, RETIRED_MARK
 from mteval.store import tables as t
 from mteval.store.bulk import chunks, insert_many
 from mteval.store.journal import Journal, Row, Rows, key_of

@@ -111,22 +111,21 @@ def replace_and_set_aside(
             done = f'Replaced the link of "{name}", and set aside {work} as "{stranger}".'
         else:
             done = f'Replaced the link of "{name}". There was no {what} to set aside.'
-        said, strangers, reached = [done], list[t.AnyRow](), []
+        said, strangers = [done], dict[int, t.AnyRow]()
         for campaign, row in theirs:
             _take_back_work(connection, row, role, only_link=len(links) == 1)
             if added := _add_strangers(connection, row, link, role, stranger):
-                strangers.append(added[0])
-                reached.append(row.id)
+                strangers[row.id] = added[0]
             about = [f"links {row.key}", *(f"set-aside {each.key}" for each in added)]
             log_change(connection, campaign, done, about, [f"person {row.key}"])
             reassess(connection, campaign)
             said += review(connection, campaign, "setting work aside")
-        for each in strangers[1:]:
-            connection.execute(
-                update(t.annotator).filter_by(id=each.id).values(pseudonym=strangers[0].pseudonym)
-            )
+        if strangers:
+            first, *same = strangers.values()
+            one_person = update(t.annotator).where(t.annotator.c.id.in_([each.id for each in same]))
+            connection.execute(one_person.values(pseudonym=first.pseudonym))
         if role == "annotator":
-            _start_again(connection, [row.id for _, row in theirs], reached, link)
+            _start_again(connection, [row.id for _, row in theirs], list(strangers), link)
         if others := [f"link {each.number} ({plural(each.work, what)})" for each in used if each != link]:
             said.append(
                 f"The work through {', '.join(others)} stays. Choose a link " + with_option("--link") + "."

@@ -45,6 +45,10 @@ class People:
             person = self._by_key[person.merged_into]
         return person
 
+    def merged_into(self, person_id: int) -> list[t.AnyRow]:
+        """The other rows whose work is this person's."""
+        return [row for row in self.by_id.values() if row.merged_into and self.owner(row.key).id == person_id]
+
 
 class Standing(NamedTuple):
     annotator_id: int

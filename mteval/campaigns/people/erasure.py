@@ -121,7 +121,9 @@ def _erase_person(connection: Connection, study: Study, theirs: Sequence[Members
     """Even a campaign that they are not in may name them, in a file's name or in a joint change."""
     # Random, since anything drawn from the name could be matched against a list of names.
     erased, erasures = f"erased-{secrets.token_hex(5)}", []
-    own = {campaign.id: _with_merged(connection, row) for campaign, row in theirs}
+    own = {
+        campaign.id: [row, *People(connection, campaign.id).merged_into(row.id)] for campaign, row in theirs
+    }
     logs = {each.id: load_changes(connection, each) for each in study.campaigns}
     # An annotator's key names them only within their campaign.
     keys = {each: {row.key for row in own.get(each, [])} for each in logs}
@@ -152,12 +154,6 @@ def _erase_person(connection: Connection, study: Study, theirs: Sequence[Members
         _erase_from_journals(connection, log, erasure, erase_answers(connection, campaign, ids))
         erasures.append(erasure)
     return erasures
-
-
-def _with_merged(connection: Connection, person: t.AnyRow) -> list[t.AnyRow]:
-    people = People(connection, person.campaign_id)
-    merged = (row for row in people.by_id.values() if row.merged_into)
-    return [person, *(row for row in merged if people.owner(row.key).id == person.id)]
 
 
 def _others_names(connection: Connection, campaign: Campaign, ids: Collection[int]) -> set[str]:

@@ -13,10 +13,7 @@ from sqlalchemy import Connection, insert, select, update
 
 from mteval.campaigns.catalog import Campaign, Study, study_of
 from mteval.campaigns.judgments.standing import People
-from mteval.campaigns.people.studies import (
-    people_of,
-    pseudonyms_by_name,
-)
+from mteval.campaigns.people.studies import people_of, pseudonyms_by_name
 from mteval.store import tables as t
 
 

@@ -1,5 +1,6 @@
 """A campaign's people and their links."""
 
+import secrets
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -119,6 +120,11 @@ def ensure_annotators(
     if added:
         recognize(connection, campaign_by_id(connection, campaign_id), added)
     return ids | added
+
+
+def merged_columns(heir: t.AnyRow) -> dict[str, str]:
+    """Of a row whose work is the ``heir``'s. It gives up its name, which may be used again."""
+    return {"merged_into": heir.key, "name": f"merged-{secrets.token_hex(5)}"}
 
 
 def recount_judged(connection: Connection, whose: ColumnElement[bool]) -> None:
