@@ -206,8 +206,10 @@ def _still_tied(
     connection: Connection, campaign: Campaign, items: Mapping[int, ItemVotes]
 ) -> dict[int, ItemVotes]:
     """Those that may ask for one more judgment, given their rulings."""
+    if not items:
+        return {}
     ruled: dict[int, set[str]] = {item: set() for item in items}
     rulings = select(ruling.c.item_id, ruling.c.question).where(ruling.c.item_id.in_(items), IN_FORCE)
-    for item, question in connection.execute(rulings) if items else ():
+    for item, question in connection.execute(rulings):
         ruled[item].add(question)
     return {item: votes for item, votes in items.items() if not why_no_extra(campaign, votes, ruled[item])}

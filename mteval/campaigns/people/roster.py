@@ -4,6 +4,7 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, and_, exists, func, select, update
@@ -209,7 +210,7 @@ def invite(
                 "Leave them out, or replace their link."
             )
         # Only a replacement is a change. Undoing it must not shut out those who were invited beside it.
-        with journaled(connection, *study.campaigns):
+        with journaled(connection, *study.campaigns) if linked else nullcontext():
             made = [links[name] or _replace_link(connection, role, name, theirs[name]) for name in names]
     notes = {name: f"The campaigns' people called {name} are one person now. " for name in joined}
     return [

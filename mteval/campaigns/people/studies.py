@@ -121,9 +121,10 @@ def join_people(database: Database, study_name: str, names: Iterable[str]) -> st
 
 def join_namesakes(connection: Connection, study: Study, names: Iterable[str]) -> list[str]:
     """Returns the names that had several people. The oldest pseudonym stays."""
-    known, whole = pseudonyms_by_name(connection, study), sharing_people(connection, study.campaigns[0])
+    known = pseudonyms_by_name(connection, study)
     if not (joined := [name for name in dict.fromkeys(names) if known.get(name, [])[1:]]):
         return []
+    whole = sharing_people(connection, study.campaigns[0])
     with journaled(connection, *whole.campaigns):
         for name in joined:
             theirs = memberships(connection, whole, known[name])

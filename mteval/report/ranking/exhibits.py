@@ -28,8 +28,14 @@ _SYSTEM = {"field": "system", "type": "nominal", "sort": None, "title": None}
 def ranking_answer(
     evaluation: Evaluation, ranking: Ranking, findings: Sequence[str], warnings: Sequence[str], digits: int
 ) -> Answer:
+    outranking = _outranking(ranking)
     points = [
-        Point(each.name, each.score, _place(evaluation, ranking, each), anchor(evaluation, each.name))
+        Point(
+            each.name,
+            each.score,
+            _place(evaluation, ranking, outranking, each),
+            anchor(evaluation, each.name),
+        )
         for each in _charted(ranking)
     ]
     caption = "Score, 95% interval" + (", and the ranks that the tests allow" if ranking.ranked[1:] else "")
@@ -57,8 +63,7 @@ def _outranking(ranking: Ranking) -> set[str]:
     return {winner for winner, loser in ranking.wins if loser in ranked} & {*ranking.best} - ranked
 
 
-def _place(evaluation: Evaluation, ranking: Ranking, system: SystemScore) -> str:
-    outranking = _outranking(ranking)
+def _place(evaluation: Evaluation, ranking: Ranking, outranking: set[str], system: SystemScore) -> str:
     if system.name in outranking:
         return "may be best" if ranking.best[1:] else "best so far"
     if places := rank_range(system):

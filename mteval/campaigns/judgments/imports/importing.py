@@ -131,14 +131,13 @@ def store_rows(
     new = not_yet_stored(connection, campaign, matched, replace)
     told = new_answers(connection, campaign, _background(campaign, matched, warnings), replace=replace)
     imported = dataclasses.replace(_account(matched, new, warnings, dry_run), backgrounds=len(told))
-    if dry_run:
+    if dry_run or not (len(new) or told):
         return imported
     if not len(new):
         with journaled(connection, campaign):
             add_answers(connection, campaign, told)
-            if told:
-                done = f"Imported the background of {plural(len(told), 'annotator')}."
-                log_change(connection, campaign, done, ["background"])
+            done = f"Imported the background of {plural(len(told), 'annotator')}."
+            log_change(connection, campaign, done, ["background"])
         return imported
     with journaled(connection, campaign):
         number = store(connection, campaign, new, progress)
